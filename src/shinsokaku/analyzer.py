@@ -1,0 +1,167 @@
+"""The pipeline: text, sentences, tokens, a model's reading, frames, results."""
+
+import functools
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from shinsokaku.assembly import assemble, plain_particle
+from shinsokaku.cases.loading import load_model
+from shinsokaku.cases.model import CaseModel
+from shinsokaku.cases.shipped import default_model, fast_model
+from shinsokaku.errors import InputError
+from shinsokaku.frames import Frames, build_frames
+from shinsokaku.results import Sentence
+from shinsokaku.syntax.markers import FORMS, find_markers
+from shinsokaku.syntax.sentences import split
+from shinsokaku.syntax.tokenizer import Tokenizer, dictionary_version
+from shinsokaku.syntax.trees import Tree, align
+
+BATCH_CHARACTERS = 12_000
+"""About as much text as keeps a batch's arrays in the processor's cache."""
+
+_Item = TypeVar("_Item")
+_running = threading.Lock()
+"""Batches run one at a time: tokenisers keep state, and the limit on BLAS threads is the whole process's."""
+
+
+class Analyzer:
+    """Reads Japanese. Safe to share between threads, and to send to another process.
+
+    Args:
+        fast: use the fast model alone.
+        model: the path of a model file to use instead of a shipped model.
+        particles: report only arguments with these markers, such as に or について.
+        min_confidence: below it an argument's `role` and `deep_case` are None.
+    """
+
+    def __init__(
+        self,
+        fast: bool = False,
+        model: str | os.PathLike[str] | CaseModel | None = None,
+        *,
+        particles: str | Iterable[str] | None = None,
+        min_confidence: float = 0.0,
+    ) -> None:
+        if fast and model is not None:
+            raise InputError("choose either the fast model or a model file")
+        if not 0 <= min_confidence <= 1:
+            raise InputError(f"the least confidence must be from 0 to 1, not {min_confidence}")
+        self._particles = None if particles is None else _checked_particles(particles)
+        self._min_confidence = min_confidence
+        self._fast = fast
+        self._source = os.path.abspath(model) if isinstance(model, str | os.PathLike) else model  # noqa: PTH100
+        if isinstance(model, str | os.PathLike):
+            model = load_model(model)
+        self.model: CaseModel = model or (fast_model() if fast else default_model())
+        self._tokenize = Tokenizer()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        options = {"particles": self._particles, "min_confidence": self._min_confidence}
+        return functools.partial(Analyzer, self._fast, self._source, **options), ()  # type: ignore[arg-type]
+
+    @property
+    def versions(self) -> dict[str, str]:
+        """All that decides a result besides the text and the options."""
+        return {"model": self.model.name, "dictionary": dictionary_version()}
+
+    def analyze(self, text: str, lines: bool = False) -> list[Sentence]:
+        """The sentences of a text. With `lines`, each line is one sentence."""
+        return next(self.pipe([text], lines))
+
+    __call__ = analyze
+
+    def pipe(self, texts: Iterable[str], lines: bool = False) -> Iterator[list[Sentence]]:
+        """The sentences of each text in turn: lazy, in order, and much faster than one call a text."""
+        if isinstance(texts, str):
+            raise TypeError("pipe takes many texts; for one, call analyze")
+        for batch in batches(texts, _checked_length):
+            documents = [split(text, lines) for text in batch]
+            pieces = [piece for document in documents for piece in document]
+            sentences = iter(
+                self.analyze_sentences([text for _, text in pieces], [start for start, _ in pieces])
+            )
+            for document in documents:
+                yield list(islice(sentences, len(document)))
+
+    def analyze_sentences(
+        self,
+        texts: Sequence[str],
+        starts: Sequence[int] | None = None,
+        trees: Sequence[Tree | None] | None = None,
+    ) -> list[Sentence]:
+        """One result for each text, which is taken as one sentence. A tree, where given, is respected."""
+        results: list[Sentence] = []
+        for batch in batches(texts, len):
+            part = slice(len(results), len(results) + len(batch))
+            with _running, _blas().limit(limits=1):
+                frames = self._frames(batch, trees and trees[part])
+                if frames is None:
+                    found: tuple[Sequence[Any], ...] = ([()] * len(batch),) * 2
+                else:
+                    attributes = [None] * len(frames.predicates.lemma)
+                    found = assemble(frames, attributes, self._particles, self._min_confidence)
+            results += map(Sentence, batch, starts[part] if starts else [0] * len(batch), *found)
+        return results
+
+    def _frames(self, texts: Sequence[str], trees: Sequence[Tree | None] | None) -> Frames | None:
+        tokens = self._tokenize(texts)
+        if not len(tokens):
+            return None
+        markers = find_markers(tokens)
+        given = align(tokens, markers, trees) if trees and any(trees) else None
+        return build_frames(self.model.read(tokens, markers, given), self.model.labels)
+
+
+def analyze(text: str, *, fast: bool = False, lines: bool = False) -> list[Sentence]:
+    """The sentences of a text, with their arguments and predicates.
+
+    >>> [(argument.text, argument.role) for argument in analyze("太郎が東京に行った。")[0].arguments]
+    [('太郎が', 'agent'), ('東京に', 'goal')]
+    """
+    return _shared(fast).analyze(text, lines)
+
+
+def batches(items: Iterable[_Item], length: Callable[[_Item], int]) -> Iterator[list[_Item]]:
+    """Consecutive items in lists of about BATCH_CHARACTERS."""
+    batch: list[_Item] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += length(item) + 1
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+@functools.cache
+def _shared(fast: bool) -> Analyzer:
+    return Analyzer(fast)
+
+
+@functools.cache
+def _blas() -> Any:
+    """Our matrices are too small for BLAS threads to pay."""
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _checked_length(text: str) -> int:
+    if not isinstance(text, str):
+        raise TypeError(f"a text must be a str, not {type(text).__name__}")
+    return len(text)
+
+
+def _checked_particles(particles: str | Iterable[str]) -> frozenset[str]:
+    wanted = frozenset(map(plain_particle, [particles] if isinstance(particles, str) else particles))
+    for particle in wanted:
+        if not particle.startswith(FORMS):
+            raise InputError(
+                f"{particle!r} is no case marker; use {' '.join(FORMS)} or a compound such as について"
+            )
+    return wanted

@@ -1,0 +1,1 @@
+"""Deep-case models behind one protocol, `CaseModel`."""

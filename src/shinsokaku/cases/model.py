@@ -1,0 +1,32 @@
+"""What a deep-case model is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from shinsokaku.arrays import Bools, Floats
+from shinsokaku.roles import Label
+from shinsokaku.syntax.markers import Markers
+from shinsokaku.syntax.tokens import Tokens
+from shinsokaku.syntax.trees import Given, Parse
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A model's view of a batch. It may leave out markers that it knows nothing of."""
+
+    parse: Parse
+    markers: Markers
+    probabilities: Floats  # [markers, labels]
+    compound: Bools  # [markers], whether it starts the compound particle that it could
+
+
+class CaseModel(Protocol):
+    labels: Sequence[Label]
+    """The classes, in the order of the probabilities. One with the code NON yields no argument."""
+    name: str
+    """Its kind and fingerprint: equal names give equal results."""
+
+    def read(self, tokens: Tokens, markers: Markers, given: Given | None = None) -> Reading:
+        """Parse and label a batch that holds at least one token."""
+        ...

@@ -1,0 +1,65 @@
+"""The `shinsokaku` command: thin shells over the library.
+
+Each command is a module with `configure(parser)` and `run(options)`, imported only when it is called.
+"""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from shinsokaku import ShinsokakuError, __version__
+
+COMMANDS = {
+    "analyze": "label the particles and predicates of Japanese text",
+    "dictionary": "suggest, check and learn the attributes of valency-dictionary entries",
+    "train": "train a deep-case model on labelled sentences",
+    "evaluate": "score a model against labelled sentences",
+    "experiment": "run the experiments of the に paper",
+    "corpus": "build the labelled corpus, and add labels to it",
+    "rebuild": "train the models that ship in the package",
+}
+
+
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="shinsokaku", description="Deep cases and predicate attributes for Japanese text."
+    )
+    parser.add_argument("--version", action="version", version=f"shinsokaku {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        if name in arguments[:1]:
+            module = importlib.import_module(f"{__name__}.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status. A fault in the input is one line on standard error."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        options = _parser(arguments).parse_args(arguments or ["--help"])
+        status: int | None = options.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except ShinsokakuError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    return status or 0
+
+
+def _fail(message: str) -> int:
+    print(f"shinsokaku: {message}", file=sys.stderr)
+    return 1

@@ -1,0 +1,115 @@
+"""`shinsokaku corpus`: build the labelled corpus, pick sentences to label, and merge the answers."""
+
+import argparse
+import random
+import sys
+from pathlib import Path
+
+from shinsokaku.atomic import replacing
+from shinsokaku.cases.loading import load_model
+from shinsokaku.cases.shipped import default_model
+from shinsokaku.cli.options import CORPUS, add_corpus_option
+from shinsokaku.errors import require_extra
+from shinsokaku.training.corpus import archives, build, labels, selection, sheets
+from shinsokaku.training.corpus.records import UNLABELLED, Record, read_rows
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+
+    building = actions.add_parser("build", help="join the labels to the text of their six sources")
+    building.add_argument(
+        "-o", "--output", type=Path, default=CORPUS, metavar="FOLDER", help=f"default: {CORPUS}"
+    )
+    building.add_argument(
+        "--archives", type=Path, metavar="FOLDER", help="read SOURCE.tar.* from here, and download nothing"
+    )
+    building.add_argument(
+        "--server", default=archives.GITHUB, metavar="URL", help="a mirror to download from"
+    )
+    building.add_argument(
+        "--labels", type=Path, default=labels.ORIGINAL, metavar="FOLDER", help="other label files"
+    )
+    building.set_defaults(action=_build)
+
+    picking = actions.add_parser("pick", help="write a sheet of sentences that the models are unsure of")
+    add_corpus_option(picking)
+    picking.add_argument("-o", "--output", type=Path, required=True, metavar="SHEET")
+    picking.add_argument("-n", "--count", type=int, default=1000, help="how many sentences (default: 1000)")
+    picking.add_argument(
+        "--model",
+        type=Path,
+        action="append",
+        metavar="PATH",
+        help="repeat it to find what models disagree on",
+    )
+    picking.add_argument(
+        "--contradicted",
+        type=float,
+        metavar="CONFIDENCE",
+        help="pick labelled train sentences instead, where a cross-validated model is this sure of another label",
+    )
+    picking.set_defaults(action=_pick)
+
+    merging = actions.add_parser("merge", help="check the answers to a sheet, and add them to the labels")
+    add_corpus_option(merging)
+    merging.add_argument("sheet", type=Path)
+    merging.add_argument("answers", type=Path, nargs="+")
+    merging.add_argument(
+        "--labels", type=Path, metavar="FOLDER", help="the label files to add to; else only check"
+    )
+    merging.set_defaults(action=_merge)
+
+
+def run(options: argparse.Namespace) -> int | None:
+    status: int | None = options.action(options)
+    return status
+
+
+def _build(options: argparse.Namespace) -> None:
+    server = None if options.archives else options.server
+    counts = build.build(
+        options.output, options.archives or options.output / "archives", server, options.labels
+    )
+    for name, count in counts.items():
+        print(f"{options.output / name}: {count:,} rows")
+
+
+def _pick(options: argparse.Namespace) -> None:
+    if options.contradicted is None:
+        models = [load_model(path) for path in options.model] if options.model else [default_model()]
+        picked = selection.most_doubtful(
+            read_rows(options.corpus / UNLABELLED, Record), models, options.count
+        )
+    else:
+        require_extra("rebuild", "torch")
+        from shinsokaku.training.networks.recipes import cross_validated
+
+        folds = cross_validated(options.corpus, print)
+        picked = [found for fold in folds for found in selection.contradicted(*fold, options.contradicted)]
+    random.Random(0).shuffle(picked)
+    with replacing(options.output) as temporary:
+        temporary.write_text(
+            "".join(f"{sheets.sheet_line(record)}\n" for record in picked[: options.count]), "utf-8"
+        )
+    print(f"{options.output}: {len(picked[: options.count]):,} sentences")
+
+
+def _merge(options: argparse.Namespace) -> int:
+    sentences = {record.sentence: record for record in read_rows(options.corpus / UNLABELLED, Record)}
+    for record in sentences.values():
+        record.sample = "hard"
+    sentences |= {
+        record.sentence: record for record in build.read_labelled(options.corpus) if record.split == "train"
+    }
+    asked = sheets.read_sheet(options.sheet, sentences)
+    answered, faults = sheets.read_answers(options.answers, asked)
+    for fault in faults:
+        print(fault, file=sys.stderr)
+    print(f"{len(answered):,} of {len(asked):,} sentences answered, {len(faults):,} faults")
+    if options.labels and not faults:
+        added = options.labels / "added"
+        merged = {record.sentence: record for record in labels.read_labels(added) + answered if record.labels}
+        labels.write_labels(added, merged.values())
+        print(f"merged into {added}; run `shinsokaku corpus build` again")
+    return 1 if faults else 0

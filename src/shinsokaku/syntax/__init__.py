@@ -1,0 +1,1 @@
+"""Sentences, tokens, bunsetsu, heads and entity types. The only importer of the tokeniser."""

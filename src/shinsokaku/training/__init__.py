@@ -1,0 +1,1 @@
+"""Corpus building, fitting, evaluation and the experiments. Only the command line imports this."""

@@ -1,0 +1,1 @@
+"""The labelled corpus: its sources, our stand-off labels, and the join of the two."""

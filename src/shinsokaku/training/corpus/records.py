@@ -1,0 +1,48 @@
+"""Sentences of the corpus, and the files of a built corpus."""
+
+import gzip
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+import msgspec
+
+from shinsokaku.atomic import replacing
+from shinsokaku.errors import InputError
+
+LABELLED = "joined.jsonl.gz"
+UNLABELLED = "unlabelled.jsonl.gz"
+TREEBANK = "treebank.jsonl.gz"
+
+Mark: TypeAlias = tuple[int, str, str]
+"""A particle's offset in its sentence, the particle, and its label."""
+_Row = TypeVar("_Row")
+
+
+class Record(msgspec.Struct, kw_only=True):
+    """A sentence and its labelled particles. A particle with no label is unknown, not NON."""
+
+    sentence: str = ""
+    source: str = ""
+    document: str = ""
+    split: str = "train"
+    sample: str = "random"
+    text: str
+    labels: list[Mark]
+
+
+def sentence_id(text: str) -> str:
+    return hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()[:12]
+
+
+def write_rows(path: Path, rows: Iterable[msgspec.Struct]) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(gzip.compress(msgspec.json.Encoder().encode_lines(rows), 4, mtime=0))
+
+
+def read_rows(path: Path, kind: type[_Row]) -> list[_Row]:
+    """One of the files that `corpus build` writes."""
+    if not path.is_file():
+        raise InputError(f"no such file; run: shinsokaku corpus build -o {path.parent}", path)
+    return msgspec.json.Decoder(kind).decode_lines(gzip.decompress(path.read_bytes()))

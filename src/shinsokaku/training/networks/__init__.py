@@ -1,0 +1,1 @@
+"""Training the shipped networks, in PyTorch on the CPU."""
