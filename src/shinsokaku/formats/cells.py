@@ -1,0 +1,68 @@
+"""Cells and headers, whatever the table's format."""
+
+import datetime
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import msgspec
+
+Expected = Sequence[Collection[str]]
+"""For each column that is needed, the names that it may have."""
+
+NumberedRow = tuple[int, Sequence[Any]]
+
+SAMPLE_ROWS = 200
+"""The header is looked for in this many rows."""
+
+
+def cell_text(value: Any) -> str:
+    """A cell as text: empty for None, JSON for a list or an object."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, bool | list | tuple | dict):
+        return msgspec.json.encode(value, enc_hook=str).decode()
+    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
+
+
+def is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def filled(cells: Iterable[Any]) -> int:
+    return sum(not is_blank(cell) for cell in cells)
+
+
+def plain_name(name: str) -> str:
+    """A column's name without regard to case, width or spaces."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().replace("\ufeff", "").split())
+
+
+def has_names(cells: Iterable[Any], expected: Expected) -> bool:
+    present = {plain_name(cell) for cell in cells if isinstance(cell, str)}
+    return all(any(plain_name(name) in present for name in names) for names in expected)
+
+
+def header_index(rows: Sequence[Sequence[Any]], expected: Expected) -> int:
+    """Which of a table's first rows is its header: the first with the expected names that is no title."""
+    named = [index for index, row in enumerate(rows) if has_names(row, expected) and filled(row)]
+    choices = named or range(len(rows))
+    return next((index for index in choices if filled(rows[index]) > 1), choices[0] if choices else 0)
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """Names for columns, none empty and no two alike.
+
+    >>> distinct(["id", "", "id"])
+    ['id', 'column_2', 'id_2']
+    """
+    counts: dict[str, int] = {}
+    for position, name in enumerate(names, 1):
+        name = unique = name or f"column_{position}"
+        while unique in counts:
+            counts[name] += 1
+            unique = f"{name}_{counts[name]}"
+        counts[unique] = 1
+    return list(counts)

@@ -1,0 +1,18 @@
+"""How large an input may be. Past a limit it is refused at once."""
+
+RECORD_CHARACTERS = 2_000_000
+"""A sentence, a table's row, a line of Aozora text, or one sentence of a parser's output."""
+
+ANALYSED_CHARACTERS = 100 * RECORD_CHARACTERS
+"""A line of a stored analysis, which repeats its sentence's text in every argument."""
+
+WORKBOOK_BYTES = 500_000_000
+"""A workbook once it is unpacked."""
+
+WORKBOOK_CELLS = 20_000_000
+
+SHEET_ROWS = 1_048_576
+"""Excel's own limit, like the next two."""
+
+SHEET_COLUMNS = 16_384
+CELL_CHARACTERS = 32_767

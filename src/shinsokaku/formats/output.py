@@ -1,0 +1,61 @@
+"""Where writers write."""
+
+import gzip
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, TextIO
+
+from shinsokaku.atomic import replacing
+from shinsokaku.formats.names import STANDARD_STREAM, PathLike, format_of
+
+
+def is_standard_output(path: PathLike | None) -> bool:
+    return path is None or os.fspath(path) == STANDARD_STREAM
+
+
+def output_format(path: PathLike | None, default: str) -> str:
+    """The format that an output's name stands for; a readable table on a terminal; else the default."""
+    if path is None or is_standard_output(path):
+        return "table" if sys.stdout.isatty() else default
+    named = format_of(path)
+    return "table" if named == "text" else named or default
+
+
+@contextmanager
+def open_output(path: PathLike | None) -> Iterator[BinaryIO]:
+    """Standard output for None or "-"; else a file that appears only when whole, packed if named .gz."""
+    stream: Any
+    if path is None or is_standard_output(path):
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    with replacing(path) as temporary, temporary.open("wb") as stream:
+        if Path(path).suffix.lower() == ".gz":
+            with gzip.GzipFile("", "wb", 6, stream, mtime=0) as stream:
+                yield stream
+        else:
+            yield stream
+
+
+@contextmanager
+def as_text(stream: BinaryIO) -> Iterator[TextIO]:
+    """A UTF-8 view of a stream, which leaves the stream open."""
+    text = io.TextIOWrapper(_Unowned(stream), "utf-8", newline="")  # type: ignore[type-var]
+    with text:
+        yield text
+
+
+class _Unowned(io.BufferedIOBase):
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any, /) -> int:
+        return self._stream.write(data)

@@ -1,0 +1,167 @@
+"""Tables in any format, as people really save them."""
+
+import importlib
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from shinsokaku.errors import InputError
+from shinsokaku.formats import delimited, jsonl
+from shinsokaku.formats.cells import (
+    SAMPLE_ROWS,
+    Expected,
+    NumberedRow,
+    cell_text,
+    distinct,
+    filled,
+    header_index,
+    is_blank,
+    plain_name,
+)
+from shinsokaku.formats.decoding import read_lines
+from shinsokaku.formats.names import PathLike, format_of
+from shinsokaku.formats.output import open_output, output_format
+
+Row = tuple[int, dict[str, Any]]
+
+READABLE = ("csv", "tsv", "xlsx", "jsonl", "parquet")
+WRITABLE = ("table", *READABLE, "html")
+
+_SEPARATORS = {"csv": ",", "tsv": "\t"}
+_WRITERS = {"table": "terminal", "xlsx": "workbook", "parquet": "parquet", "html": "page"}
+
+
+class Table:
+    """A table being read. Iterating gives, once, each row that is not empty: its line or number, and its cells.
+
+    CSV and TSV cells are text; the other formats keep their types, with None for an empty cell.
+    In JSON Lines `columns` grows when a late row brings a new key.
+    """
+
+    def __init__(self, source: PathLike, columns: list[str], rows: Iterator[Row]) -> None:
+        self.source = source
+        self.columns = columns
+        self._rows = rows
+
+    def __iter__(self) -> Iterator[Row]:
+        return self._rows
+
+    def find(self, *names: str) -> str | None:
+        """The column with the first of these names that the table has, whatever its case, width and spaces."""
+        plain = {plain_name(column): column for column in reversed(self.columns)}
+        found = (name if name in self.columns else plain.get(plain_name(name)) for name in names)
+        return next(filter(None, found), None)
+
+    def require(self, *names: str) -> str:
+        """As `find`, with an error that names the columns found."""
+        if column := self.find(*names):
+            return column
+        found = f"its columns are {self.listing()}" if self.columns else "it is empty"
+        raise InputError(f"has no column named {' or '.join(names)}; {found}", self.source)
+
+    def listing(self) -> str:
+        """The columns' names for a message."""
+        shown = ", ".join(" ".join(column.split())[:40] for column in self.columns[:30])
+        return f"{shown}, …" if len(self.columns) > 30 else shown
+
+
+def read_table(
+    path: PathLike, expected: Expected = (), *, encoding: str | None = None, format: str | None = None
+) -> Table:
+    """Open a CSV, TSV, xlsx, JSON Lines or Parquet file; any other name is taken for delimited text.
+
+    `expected` lists the accepted names of each needed column. They find the header under title rows.
+    """
+    table = open_table(path, expected, encoding, format or format_of(path))
+    for names in expected:
+        table.require(*names)
+    return table
+
+
+def open_table(path: PathLike, likely: Expected, encoding: str | None, format: str | None) -> Table:
+    """As `read_table`, but the columns may be missing."""
+    if format == "xlsx":
+        from shinsokaku.formats import workbook
+
+        sheet = workbook.read_rows(path, likely)
+        return _under_header(path, sheet, likely, None, max(map(_used_width, sheet), default=0))
+    if format == "parquet":
+        from shinsokaku.formats import parquet
+
+        rows = parquet.read_rows(path)
+        columns = distinct(next(rows))
+        return Table(path, columns, enumerate((dict(zip(columns, row, strict=True)) for row in rows), 1))
+    return parse_table(read_lines(path, encoding), path, likely, format)
+
+
+def parse_table(lines: Iterable[str], source: PathLike, likely: Expected, format: str | None) -> Table:
+    """The table in the lines of a JSON Lines, CSV or TSV file."""
+    if format == "jsonl":
+        return _of_objects(source, jsonl.read_objects(lines, source, dict[str, Any]))
+    rows = delimited.read_rows(lines, source, likely, "," if format == "csv" else "\t")
+    return _under_header(source, (row for row in rows if "".join(row[1]).strip()), likely, "")
+
+
+def write_table(
+    path: PathLike | None, columns: Sequence[str], rows: Iterable[Sequence[Any]], format: str | None = None
+) -> None:
+    """Write a table to a file, or to standard output for None. No text in it becomes a formula or markup.
+
+    The format is the one named; else the extension's; else a readable table on a terminal, and TSV elsewhere.
+    """
+    format = format or output_format(path, "tsv")
+    if format not in WRITABLE:
+        raise InputError(f"a table cannot be written as {format}; use {', '.join(WRITABLE)}")
+    with open_output(path) as stream:
+        if format in _SEPARATORS:
+            delimited.write_rows(stream, columns, rows, _SEPARATORS[format])
+        elif format == "jsonl":
+            jsonl.write_objects(stream, ([dict(zip(columns, row, strict=True))] for row in rows))
+        else:  # imported only now, since openpyxl and pyarrow are slow to load
+            importlib.import_module(f"{__package__}.{_WRITERS[format]}").write_rows(stream, columns, rows)
+
+
+def _used_width(row: NumberedRow) -> int:
+    return max((place for place, cell in enumerate(row[1], 1) if not is_blank(cell)), default=0)
+
+
+def _under_header(
+    source: PathLike, rows: Iterable[NumberedRow], likely: Expected, empty: Any, least_width: int = 0
+) -> Table:
+    rows = iter(rows)
+    head = list(islice(rows, SAMPLE_ROWS))
+    if not head:
+        return Table(source, [], iter(()))
+    head = head[header_index([cells for _, cells in head], likely) :]
+    header = [cell_text(cell).strip() for cell in head[0][1]]
+    width = max(min(max(map(_used_width, head)), len(header)), least_width)
+    columns = distinct((header + [""] * width)[:width])
+
+    def named() -> Iterator[Row]:
+        for number, cells in chain(head[1:], rows):
+            if len(cells) != width:
+                if filled(cells[width:]):
+                    message = (
+                        f"the row has more cells than the header's {width}; is a separator not in quotes?"
+                    )
+                    raise InputError(message, source, number)
+                cells = [*cells[:width], *[empty] * (width - len(cells))]
+            yield number, dict(zip(columns, cells, strict=True))
+
+    return Table(source, columns, named())
+
+
+def _of_objects(source: PathLike, objects: Iterator[Row]) -> Table:
+    head = list(islice(objects, SAMPLE_ROWS))
+    blank = {key: None for _, cells in head for key in cells}
+    columns = list(blank)
+
+    def whole() -> Iterator[Row]:
+        for number, cells in chain(head, objects):
+            cells = blank | cells
+            if len(cells) > len(columns):
+                blank.update(dict.fromkeys(cells))
+                columns[:] = blank
+            yield number, cells
+
+    return Table(source, columns, whole())
