@@ -48,4 +48,8 @@ class Sentence(Struct, frozen=True, omit_defaults=True):
     predicates: tuple[Predicate, ...]
     source: str | None = None
     row: int | None = None
+    """Its row in a table: 1 for the first under the header. Empty rows are not counted."""
     columns: dict[str, Any] | None = None
+    """That row's other cells."""
+    versions: dict[str, str] | None = None
+    """In an analysis of files: the stored format's version, and those of the models and the dictionary."""

@@ -3,6 +3,7 @@
 import datetime
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
+from statistics import median_low
 from typing import Any
 
 import msgspec
@@ -15,6 +16,8 @@ NumberedRow = tuple[int, Sequence[Any]]
 SAMPLE_ROWS = 200
 """The header is looked for in this many rows."""
 
+_MOST_TITLES = 10
+
 
 def cell_text(value: Any) -> str:
     """A cell as text: empty for None, JSON for a list or an object."""
@@ -22,6 +25,8 @@ def cell_text(value: Any) -> str:
         return value
     if value is None:
         return ""
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "backslashreplace")
     if isinstance(value, bool | list | tuple | dict):
         return msgspec.json.encode(value, enc_hook=str).decode()
     return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
@@ -48,8 +53,10 @@ def has_names(cells: Iterable[Any], expected: Expected) -> bool:
 def header_index(rows: Sequence[Sequence[Any]], expected: Expected) -> int:
     """Which of a table's first rows is its header: the first with the expected names that is no title."""
     named = [index for index, row in enumerate(rows) if has_names(row, expected) and filled(row)]
-    choices = named or range(len(rows))
-    return next((index for index in choices if filled(rows[index]) > 1), choices[0] if choices else 0)
+    if named:
+        return next((index for index in named if filled(rows[index]) > 1), named[0])
+    usual = median_low(map(filled, rows[-len(rows) // 2 :]))
+    return next((index for index, row in enumerate(rows[:_MOST_TITLES]) if 2 * filled(row) > usual), 0)
 
 
 def distinct(names: Iterable[str]) -> list[str]:

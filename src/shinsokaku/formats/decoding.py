@@ -18,9 +18,25 @@ from shinsokaku.errors import InputError
 from shinsokaku.formats.limits import RECORD_CHARACTERS
 from shinsokaku.formats.names import STANDARD_STREAM, PathLike
 
-_ENCODINGS = ["utf_8", "cp932", "euc_jp", "utf_16", "utf_16_le"]
-_SAMPLE_BYTES = 1 << 16
+_ENCODINGS = ["utf_8", "euc_jp", "cp932"]
+_SAMPLE_BYTES = 1 << 18
 _GZIP = b"\x1f\x8b"
+
+
+class Watched(os.PathLike[str]):
+    """A path that tells how far its file has been read as a stream."""
+
+    def __init__(self, path: PathLike) -> None:
+        self._path = os.fspath(path)
+        self.file: IO[bytes] | None = None
+
+    def __fspath__(self) -> str:
+        return self._path
+
+    def bytes_read(self) -> int:
+        if self.file is None:
+            return 0
+        return Path(self).stat().st_size if self.file.closed else self.file.tell()
 
 
 @contextmanager
@@ -35,6 +51,8 @@ def open_bytes(path: PathLike) -> Iterator[io.BufferedIOBase]:
                 stream = stack.enter_context(Path(path).open("rb"))
             except OSError as error:
                 raise InputError(error.strerror or str(error), path) from None
+            if isinstance(path, Watched):
+                path.file = stream
         head = stream.read(len(_GZIP))
         stream = _Resumed(head, stream)
         try:
@@ -61,40 +79,50 @@ def open_text(path: PathLike, encoding: str | None = None) -> Iterator[TextIO]:
 
     Bytes that are not in the encoding raise an InputError that names their line.
     """
-    with open_bytes(path) as stream:
-        sample = stream.read(_SAMPLE_BYTES) if encoding is None else b""
-        encoding = _codec(encoding or _detect(sample, path))
-        counted = _Resumed(sample, stream)
-        try:
-            yield io.TextIOWrapper(counted, encoding, newline="")  # type: ignore[type-var]
-        except UnicodeError as error:
-            line = None
-            if isinstance(error, UnicodeDecodeError) and not encoding.startswith(("utf-16", "utf-32")):
-                line = counted.line_feeds - error.object[error.start :].count(b"\n") + 1
-            message = f"is not {encoding.removesuffix('-sig')} text; name its encoding with --encoding"
-            raise InputError(message, path, line) from None
+    with open_previewed(path, encoding) as (_, stream):
+        yield stream
 
 
 def read_lines(path: PathLike, encoding: str | None = None, limit: int = RECORD_CHARACTERS) -> Iterator[str]:
     """A file's lines, with their line ends. One of more than `limit` characters is refused."""
     with open_text(path, encoding) as stream:
-        for number, line in enumerate(iter(partial(stream.readline, limit + 1), ""), 1):
-            if len(line) > limit:
-                raise InputError(f"the line is longer than the limit of {limit:,} characters", path, number)
-            yield line
+        yield from whole_lines(stream, path, limit)
 
 
-def _detect(sample: bytes, path: PathLike) -> str:
+def whole_lines(stream: TextIO, source: PathLike, limit: int = RECORD_CHARACTERS) -> Iterator[str]:
+    for number, line in enumerate(iter(partial(stream.readline, limit + 1), ""), 1):
+        if len(line) > limit:
+            raise InputError(f"the line is longer than the limit of {limit:,} characters", source, number)
+        yield line
+
+
+@contextmanager
+def open_previewed(path: PathLike, encoding: str | None) -> Iterator[tuple[str, TextIO]]:
+    """As `open_text`, together with the text's beginning, which is still to be read."""
+    with open_bytes(path) as stream:
+        sample = stream.read(_SAMPLE_BYTES)
+        if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            encoding = encoding or "utf-16"
+        elif encoding is None:
+            sample += stream.readline(4 * RECORD_CHARACTERS)  # so that it ends with a whole character
+        codec = _codec(encoding or _detect(sample))
+        counted = _Resumed(sample, stream)
+        try:
+            yield sample.decode(codec, "ignore"), io.TextIOWrapper(counted, codec, newline="")  # type: ignore[type-var]
+        except UnicodeError as error:
+            line = None
+            if isinstance(error, UnicodeDecodeError) and not codec.startswith(("utf-16", "utf-32")):
+                line = counted.line_feeds - error.object[error.start :].count(b"\n") + 1
+            message = f"has bytes that are not {codec.removesuffix('-sig')} text"
+            raise InputError(f"{message}; if it is not damaged, name its --encoding", path, line) from None
+
+
+def _detect(sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    if len(sample) == _SAMPLE_BYTES and not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        sample = sample[: sample.rfind(b"\n")]
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1000, preemptive_behaviour=False).best()
-    if match is None:
-        raise InputError(
-            "is not UTF-8, CP932, EUC-JP or UTF-16 text; name its encoding with --encoding", path
-        )
-    return match.encoding
+    # No text is too untidy to be read: the threshold would turn away tables and emoticons.
+    found = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1000, preemptive_behaviour=False).best()
+    return found.encoding if found else "utf-8"
 
 
 def _codec(encoding: str) -> str:
@@ -124,6 +152,10 @@ class _Resumed(io.BufferedIOBase):
     def read(self, size: int | None = -1, /) -> bytes:
         head = self._head.read(size)
         return self._counted(head + self._rest.read(-1 if size is None or size < 0 else size - len(head)))
+
+    def readline(self, size: int | None = -1, /) -> bytes:
+        head = self._head.readline(size)
+        return self._counted(head if head.endswith(b"\n") else head + self._rest.readline(size))
 
     def _counted(self, data: bytes) -> bytes:
         self.line_feeds += data.count(b"\n")

@@ -14,7 +14,9 @@ from shinsokaku.formats.limits import RECORD_CHARACTERS
 from shinsokaku.formats.names import PathLike
 from shinsokaku.formats.output import as_text
 
-_SEPARATORS = "\t,;|"
+SEPARATORS = {"csv": ",", "tsv": "\t"}
+
+_ACCEPTED_SEPARATORS = "\t,;|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[\r\n]+', re.IGNORECASE)
 _FORMULA = re.compile(r"(?!-[0-9]+(?:\.[0-9]+)?\Z)'*[=+\-@\t\r]")
 """What a spreadsheet would run, and the same behind apostrophes, so that one apostrophe can be taken off."""
@@ -30,7 +32,9 @@ def read_rows(
     if head and (declared := _DECLARED_SEPARATOR.fullmatch(head[0])):
         separator, head[0] = declared[1], "\n"
     else:
-        separator = max(usual_separator + _SEPARATORS, key=lambda choice: _fit(head, choice, expected))
+        separator = max(
+            usual_separator + _ACCEPTED_SEPARATORS, key=lambda choice: _fit(head, choice, expected)
+        )
     with_separator = [line for line in head if separator in line]
     padded = separator != "\t" and all(f"{separator} " in line for line in with_separator)
     for number, cells in _rows(chain(head, lines), source, separator, padded and bool(with_separator)):
@@ -67,7 +71,8 @@ def _fit(head: list[str], separator: str, expected: Expected) -> tuple[int, int]
     if header is None and expected and any(has_names(row, expected) for row in rows):
         return 1, 0
     widths = [len(row) for row in rows if len(row) > 1]
-    return 2 * (header is not None), max(map(widths.count, set(widths)), default=0)
+    alike = max(map(widths.count, set(widths)), default=0)
+    return (2, alike) if header else (0, alike if 2 * len(widths) >= len(rows) else 0)
 
 
 def _rows(lines: Iterable[str], source: PathLike, separator: str, padded: bool) -> Iterator[NumberedRow]:

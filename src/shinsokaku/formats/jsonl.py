@@ -13,7 +13,7 @@ _encoder = msgspec.json.Encoder(enc_hook=str)
 
 
 def read_objects(
-    lines: Iterable[str], source: PathLike, kind: type[_Record]
+    lines: Iterable[str], source: PathLike, kind: type[_Record], what: str = "one JSON object"
 ) -> Iterator[tuple[int, _Record]]:
     """The object on each line that is not blank, with the line's number."""
     decode = msgspec.json.Decoder(kind).decode
@@ -22,7 +22,7 @@ def read_objects(
             try:
                 record = decode(line)
             except (msgspec.DecodeError, RecursionError) as error:
-                raise InputError(f"each line must be one JSON object: {error}", source, number) from None
+                raise InputError(f"each line must be {what}: {error}", source, number) from None
             yield number, record
 
 

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from shinsokaku.errors import InputError
+
 PathLike = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
@@ -10,6 +12,7 @@ STANDARD_STREAM = "-"
 EXTENSIONS = {
     ".txt": "text",
     ".text": "text",
+    ".md": "text",
     ".csv": "csv",
     ".tsv": "tsv",
     ".tab": "tsv",
@@ -27,6 +30,22 @@ EXTENSIONS = {
     ".htm": "html",
 }
 
+FOREIGN = {
+    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "save it as .xlsx or .csv"),
+    **dict.fromkeys((".doc", ".docx", ".odt", ".rtf", ".pdf"), "save it as .txt"),
+    **dict.fromkeys((".zip", ".tar", ".tgz", ".xz", ".bz2", ".7z", ".zst"), "unpack it"),
+}
+"""Formats that are neither read nor written, and what to do with such a file."""
+
+
+def extension(path: PathLike) -> str:
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+def refuse_foreign(path: PathLike) -> None:
+    if advice := FOREIGN.get(extension(path)):
+        raise InputError(f"{extension(path)} files cannot be read; {advice} first", path)
+
 
 def format_of(path: PathLike) -> str | None:
     """The format that a file's name stands for.
@@ -34,4 +53,4 @@ def format_of(path: PathLike) -> str | None:
     >>> format_of("Corpus.CSV.gz"), format_of("notes")
     ('csv', None)
     """
-    return EXTENSIONS.get(Path(Path(path).name.lower().removesuffix(".gz")).suffix)
+    return EXTENSIONS.get(extension(path))

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from shinsokaku.atomic import replacing
-from shinsokaku.formats.names import STANDARD_STREAM, PathLike, format_of
+from shinsokaku.errors import InputError
+from shinsokaku.formats.names import FOREIGN, STANDARD_STREAM, PathLike, extension, format_of
 
 
 def is_standard_output(path: PathLike | None) -> bool:
@@ -21,15 +22,19 @@ def output_format(path: PathLike | None, default: str) -> str:
     """The format that an output's name stands for; a readable table on a terminal; else the default."""
     if path is None or is_standard_output(path):
         return "table" if sys.stdout.isatty() else default
+    if extension(path) in FOREIGN:
+        raise InputError(f"{extension(path)} files cannot be written; try .xlsx, .csv, .html or .jsonl", path)
     named = format_of(path)
     return "table" if named == "text" else named or default
 
 
 @contextmanager
-def open_output(path: PathLike | None) -> Iterator[BinaryIO]:
+def open_output(path: PathLike | None, format: str) -> Iterator[BinaryIO]:
     """Standard output for None or "-"; else a file that appears only when whole, packed if named .gz."""
     stream: Any
     if path is None or is_standard_output(path):
+        if format in ("xlsx", "parquet") and sys.stdout.isatty():
+            raise InputError(f"{format} is not for a terminal; name a file with -o")
         sys.stdout.flush()
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

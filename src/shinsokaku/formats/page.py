@@ -17,7 +17,11 @@ _HEAD = """<!DOCTYPE html>
 <title>Shinsokaku</title>
 <style>
 :root { color-scheme: light dark }
-body { font-family: system-ui, sans-serif; line-height: 1.6; margin: 2em auto; max-width: 64em; padding: 0 1em }
+body { font: 1em/1.6 system-ui, sans-serif; margin: 2em auto; max-width: 64em; padding: 0 1em }
+.sentence { font-size: 1.25em; margin: 1.6em 0 .4em }
+rt { font-size: .6em; padding: 0 .2em }
+small, thead { opacity: .7 }
+footer { margin-top: 3em }
 table { border-collapse: collapse }
 th, td { border-bottom: 1px solid #8884; padding: .2em .8em; text-align: left; white-space: pre-wrap }
 </style>

@@ -19,7 +19,7 @@ from shinsokaku.formats.cells import (
     plain_name,
 )
 from shinsokaku.formats.decoding import read_lines
-from shinsokaku.formats.names import PathLike, format_of
+from shinsokaku.formats.names import PathLike, format_of, refuse_foreign
 from shinsokaku.formats.output import open_output, output_format
 
 Row = tuple[int, dict[str, Any]]
@@ -27,12 +27,11 @@ Row = tuple[int, dict[str, Any]]
 READABLE = ("csv", "tsv", "xlsx", "jsonl", "parquet")
 WRITABLE = ("table", *READABLE, "html")
 
-_SEPARATORS = {"csv": ",", "tsv": "\t"}
 _WRITERS = {"table": "terminal", "xlsx": "workbook", "parquet": "parquet", "html": "page"}
 
 
 class Table:
-    """A table being read. Iterating gives, once, each row that is not empty: its line or number, and its cells.
+    """A table being read. Iterating gives, once, the line or number and the cells of each filled row.
 
     CSV and TSV cells are text; the other formats keep their types, with None for an empty cell.
     In JSON Lines `columns` grows when a late row brings a new key.
@@ -47,7 +46,7 @@ class Table:
         return self._rows
 
     def find(self, *names: str) -> str | None:
-        """The column with the first of these names that the table has, whatever its case, width and spaces."""
+        """The column with the first of these names to be found, whatever its case, width and spaces."""
         plain = {plain_name(column): column for column in reversed(self.columns)}
         found = (name if name in self.columns else plain.get(plain_name(name)) for name in names)
         return next(filter(None, found), None)
@@ -72,6 +71,8 @@ def read_table(
 
     `expected` lists the accepted names of each needed column. They find the header under title rows.
     """
+    if format is None:
+        refuse_foreign(path)
     table = open_table(path, expected, encoding, format or format_of(path))
     for names in expected:
         table.require(*names)
@@ -112,9 +113,9 @@ def write_table(
     format = format or output_format(path, "tsv")
     if format not in WRITABLE:
         raise InputError(f"a table cannot be written as {format}; use {', '.join(WRITABLE)}")
-    with open_output(path) as stream:
-        if format in _SEPARATORS:
-            delimited.write_rows(stream, columns, rows, _SEPARATORS[format])
+    with open_output(path, format) as stream:
+        if format in delimited.SEPARATORS:
+            delimited.write_rows(stream, columns, rows, delimited.SEPARATORS[format])
         elif format == "jsonl":
             jsonl.write_objects(stream, ([dict(zip(columns, row, strict=True))] for row in rows))
         else:  # imported only now, since openpyxl and pyarrow are slow to load

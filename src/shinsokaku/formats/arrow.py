@@ -1,0 +1,92 @@
+"""Sentences as Arrow batches, which is how Parquet stores them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pyarrow as pa
+
+from shinsokaku.errors import InputError
+from shinsokaku.formats import parquet
+from shinsokaku.formats.names import PathLike, format_of
+from shinsokaku.results import Sentence
+
+_TEXT, _OFFSET = pa.string(), pa.int32()
+_PREDICATE = pa.struct(
+    {"text": _TEXT, "lemma": _TEXT, "start": _OFFSET, "end": _OFFSET, "voice": _TEXT, "attribute": _TEXT}
+)
+_ARGUMENT = pa.struct(
+    {
+        "text": _TEXT,
+        "start": _OFFSET,
+        "end": _OFFSET,
+        "head": _TEXT,
+        "particle": _TEXT,
+        "particle_start": _OFFSET,
+        "compound": pa.bool_(),
+        "role": _TEXT,
+        "deep_case": _TEXT,
+        "confidence": pa.float64(),
+        "predicate": _PREDICATE,
+        "runner_up": _TEXT,
+        "entity": _TEXT,
+    }
+)
+SCHEMA = pa.schema(
+    {
+        "text": _TEXT,
+        "start": pa.int64(),
+        "arguments": pa.list_(_ARGUMENT),
+        "predicates": pa.list_(_PREDICATE),
+        "source": _TEXT,
+        "row": pa.int64(),
+        "versions": pa.map_(_TEXT, _TEXT),
+    }
+)
+"""Sentences from a table also have `columns`, a struct with a field for each of the user's columns."""
+
+
+def to_batch(sentences: Sequence[Sentence], column_types: Mapping[str, Any] | None = None) -> Any:
+    """A RecordBatch with one row for each sentence.
+
+    `column_types` fixes the Arrow types of the user's columns, so that all partitions have one schema.
+    Without it they are the types of the values.
+    """
+    arrays = [
+        pa.array(msgspec.to_builtins([getattr(sentence, field.name) for sentence in sentences]), field.type)
+        for field in SCHEMA
+    ]
+    batch = pa.record_batch(arrays, schema=SCHEMA)
+    rows = [sentence.columns for sentence in sentences]
+    if column_types:
+        return batch.append_column("columns", pa.array(rows, pa.struct(column_types)))
+    if names := list(dict.fromkeys(name for row in rows if row for name in row)):
+        cells = [parquet.to_array([row.get(name) if row else None for row in rows]) for name in names]
+        missing = pa.array([row is None for row in rows])
+        return batch.append_column("columns", pa.StructArray.from_arrays(cells, names, mask=missing))
+    return batch
+
+
+def read_sentences(path: PathLike) -> Iterator[Sentence]:
+    """The sentences of a Parquet file, or of those under a folder."""
+    for file in _partitions(Path(path)) if Path(path).is_dir() else [path]:
+        rows = parquet.read_rows(file)
+        names = next(rows)
+        for row in rows:
+            record = dict(zip(names, row, strict=True))
+            try:
+                record["versions"] = dict(record.get("versions") or ()) or None
+                sentence = msgspec.convert(record, Sentence)
+            except (TypeError, ValueError) as error:
+                raise InputError(f"was not written by `shinsokaku analyze`: {error}", file) from None
+            yield sentence
+
+
+def _partitions(folder: Path) -> list[Path]:
+    files = [file for file in folder.rglob("*") if format_of(file) == "parquet" and file.is_file()]
+    if not files:
+        raise InputError("has no .parquet file", folder)
+    # part.2 comes before part.10.
+    return sorted(files, key=lambda file: re.sub("[0-9]+", lambda digits: digits[0].zfill(20), str(file)))
