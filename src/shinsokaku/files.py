@@ -1,4 +1,4 @@
-"""Analysing files: readers give passages, an Analyzer takes them in batches, and a writer takes the results."""
+"""Analysing files: readers give passages, an Analyzer takes them in batches, a writer takes the results."""
 
 import io
 import os

@@ -118,11 +118,13 @@ def open_previewed(path: PathLike, encoding: str | None) -> Iterator[tuple[str, 
 
 
 def _detect(sample: bytes) -> str:
+    """UTF-8 wherever it is possible, and where nothing is, so that the bad byte gets named."""
     from charset_normalizer import from_bytes
 
     # No text is too untidy to be read: the threshold would turn away tables and emoticons.
-    found = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1000, preemptive_behaviour=False).best()
-    return found.encoding if found else "utf-8"
+    found = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1000, preemptive_behaviour=False)
+    best = found.best()
+    return "utf-8" if best is None or any(match.encoding == "utf_8" for match in found) else best.encoding
 
 
 def _codec(encoding: str) -> str:

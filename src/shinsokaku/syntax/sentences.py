@@ -24,7 +24,7 @@ _MARK = re.compile(
 )
 _LONGEST_QUOTATION = 300
 """A quotation of more characters is split into its sentences, like one that is never closed."""
-_PIECE = 1 << 16
+_PIECE = 1 << 13
 """A longer line is read in pieces."""
 
 
@@ -60,7 +60,7 @@ def split_stream(stream: TextIO, lines: bool = False, longest: float = math.inf)
                 ends = [0, *(end for end in ends if end < len(held) - 2 * _LONGEST_QUOTATION)]
             yield from _sentences(held, offset, ends)
             held, offset = held[ends[-1] :], offset + ends[-1]
-            enough = len(held) + _PIECE
+            enough = 2 * len(held) + _PIECE
         number += piece[-1] in "\r\n"
     yield from _sentences(held, offset, (len(held),) if lines else _ends(held))
 

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, takewhile
 
-_BEHIND, _AHEAD = 3, 12
-"""How many neighbouring lines are evidence."""
+_AHEAD = 12
+"""How many following lines are evidence."""
 _NARROWEST, _WIDEST = 8, 160
 """The characters in a line of wrapped text."""
 _WIDE_ENOUGH = 20
@@ -19,23 +19,31 @@ _ITEM = re.compile(
     r"|\[?[0-9]{1,2}:[0-9]{2}|[^\s、。「]{1,8}(?:：|: |\t)"  # a time or a speaker's name
 )
 _CANNOT_START = re.compile(
-    r"[、。，．」』）をんっゃゅょぁぃぅぇぉッャュョァィゥェォンー々]|[がにはのとでもへ][^ぁ-ゖー〜]"
-    r"|(?:ます|ました|ません|です|でした|である|して|した|され|れた|れる|られ|ている|ていた|[たるいうだす]。)(?!がって)"
+    r"[、。，．」』）をっゃゅょぁぃぅぇぉッャュョァィゥェォンー々]|[がにはのとでもへ](?![ぁ-ゖー])\w"
+    r"|(?:ます|まし[たて]|ません|でした|である|して|した(?!がって)|され|れた|れる|られ|てい[るたま]|です。|[たるいうだす]。)"
+)
+_FRESH_START = re.compile(
+    r"はい|いえ|いや|ええ|うん|そう|なるほど|確かに|たしかに|ですね|ですよね|ありがと|[あえおへ][ー、っ]"
 )
 _CANNOT_END = re.compile(r"[、，,「『（っを]\Z")
+_CUT_ENDING = re.compile("[一-鿿][ぁ-ゖ]{1,4}。")
 _PARTICLE_END = re.compile(r"(?:[^ぁ-ゖ]|さん|たち)(?:[がにはのとでへも]|から|より|まで)[はもの]?\Z")
+_TOPIC_OR_OBJECT = re.compile("[^ぁ-ゖ]は|を")
 _OWN_SUBJECT = re.compile(r"[^。]*?[^ぁ-ゖ][はが]")
-_SOUNDS_FINISHED = re.compile(r"(?:[^\w、，,]|[たすねよわwｗ笑]|ない|ません|ください|である|いる|する)\Z")
+_SOUNDS_FINISHED = re.compile(
+    r"(?:[^\w、，,]|[たすねよわwｗ笑]|ない|ません|ください|である|いる|する|[すうの]か|か[なも]|けど|[すた]が|[ぁ-ゖ]から|ので)"
+    r"[ーぁえぇ]?\Z"
+)
 
 
 def wraps(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
     """Each line, and whether its paragraph runs on in the next. A piece with no line end always does."""
     lines = chain(lines, [""] * _AHEAD)
-    window = deque(chain([""] * (_BEHIND + 1), islice(lines, _AHEAD)), _BEHIND + 1 + _AHEAD)
+    window = deque(chain(["", ""], islice(lines, _AHEAD)), 2 + _AHEAD)
     runs_on = False
     for coming in lines:
         window.append(coming)
-        line = window[_BEHIND]
+        line = window[1]
         text = line.rstrip()
         if line[-1] not in "\r\n":
             runs_on = True
@@ -47,42 +55,67 @@ def wraps(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
 
 
 def _is_wrapped(window: Sequence[str], after_wrap: bool) -> bool:
-    before, line = window[:_BEHIND], window[_BEHIND]
-    after = list(takewhile(bool, window[_BEHIND + 1 :]))
+    """Whether the window's second line runs on. `after_wrap` says that its first did."""
+    previous, line = window[:2]
+    after = list(takewhile(bool, window[2:]))
     if not after or len(after[0]) > _WIDEST:
         return False
     following = after[0].lstrip()
     continues = bool(_CANNOT_START.match(following))
-    is_indented = _indent(after[0]) > _indent(line) and not _ITEM.match(line.lstrip())
-    if (is_indented or _ITEM.match(following)) and not continues:
-        return False
-    # Only prose has full stops. Each line on the way to one must be able to run on.
-    prose = [*before, line, *after] if after_wrap else [line, *after]
-    if not any(map(_STOP.search, prose)) and not (continues and _CANNOT_END.search(line)):
+    is_prose = any(
+        map(_STOP.search, (line, *after))
+    )  # headlines, lists, verse and chat seldom have full stops
+    if continues and (is_prose or after_wrap or _CANNOT_END.search(line) or _PARTICLE_END.search(line)):
+        return True
+    is_item = bool(_ITEM.match(line.lstrip()))
+    if not (is_prose or after_wrap) or (_indent(after[0]) > _indent(line) and not is_item):
         return False
 
-    near = [*before[-1:], *after[:2]] if after_wrap else after[:2]
-    is_full = len(line) >= _NARROWEST and all(_reaches(line, other) for other in near)
-    has_equal = is_full and any(_is_equal(line, other) for other in near[: 1 + after_wrap])
-    if continues or (_CANNOT_END.search(line) and (is_full or _stops_soon(after))):
-        return True
-    if _PARTICLE_END.search(line) and (
-        has_equal or (_stops_soon(after) and not _OWN_SUBJECT.match(following))
-    ):
-        return True
-    if not is_full:
+    # The lines of a wrapped paragraph all end at one margin, but for the last.
+    keeps_margin = after_wrap and _is_equal(line, previous)
+    meets_margin = _is_equal(line, after[0]) and not _is_odd_one(line, after)
+    if _ITEM.match(following) and (is_item or not (keeps_margin or meets_margin)):
         return False
-    if after_wrap and has_equal:
+    if keeps_margin or (meets_margin and _is_out_of_step(line, after)):
         return True
-    # A sentence that starts or ends inside a line shows that lines and sentences do not keep step.
-    out_of_step = any(_STOP.search(other[:-1].rstrip("。」』）)")) for other in (line, *after[:2]))
+
+    # With no margin to go by, the words at the break decide.
+    if _FRESH_START.match(following):
+        return False
+    if _CUT_ENDING.match(line[-1] + following):
+        return True
+    if _CANNOT_END.search(line):
+        return meets_margin or _stops_soon(after) or _is_long(line, after)
+    if _PARTICLE_END.search(line) and _stops_soon(after) and not _OWN_SUBJECT.match(following):
+        return True
+    if _STOP.search(line):
+        return _is_long(line, after, _NARROWEST)
     if _SOUNDS_FINISHED.search(line):
-        return has_equal and (out_of_step or _is_block(line, after))
-    return (
-        len(line) >= _WIDE_ENOUGH
-        or (has_equal and (out_of_step or _is_block(line, after)))
-        or bool(_STOP.search(line))
-    )
+        return False
+    awaits_predicate = _TOPIC_OR_OBJECT.search(line) and not _OWN_SUBJECT.match(following)
+    least = _NARROWEST if awaits_predicate else _WIDE_ENOUGH
+    return _is_long(line, after, least) and (meets_margin or _stops_soon(after))
+
+
+def _is_long(line: str, after: Sequence[str], least: int = _WIDE_ENOUGH) -> bool:
+    return len(line) >= least and _reaches(line, after[0]) and not _is_odd_one(line, after)
+
+
+def _is_odd_one(line: str, after: Sequence[str]) -> bool:
+    """Whether the next lines have an exact margin that this one misses, as a heading does."""
+    if len(after) < 2 or not _is_same(after[0], after[1]) or _is_same(line, after[0]):
+        return False
+    hangs = after[1][-1] in "、。，．」』）" or line[-1] in "、。，．」』）"
+    return not hangs and len(line.lstrip()) != len(after[0])
+
+
+def _is_out_of_step(line: str, after: Sequence[str]) -> bool:
+    """Whether a sentence ends inside a line here, or lines of just this length run up to a full stop."""
+    if any(_STOP.search(other.rstrip("。．.」』）)")) for other in (line, *after[:2])):
+        return True
+    block = list(takewhile(lambda other: not _STOP.search(other), after))
+    is_verse = all(map(_SOUNDS_FINISHED.search, (line, *block)))
+    return bool(block) and not is_verse and all(_is_same(line, other) for other in block)
 
 
 def _stops_soon(after: Sequence[str]) -> bool:
@@ -93,14 +126,6 @@ def _stops_soon(after: Sequence[str]) -> bool:
         if not (_CANNOT_END.search(line) or _PARTICLE_END.search(line)):
             break
     return False
-
-
-def _is_block(line: str, after: Sequence[str]) -> bool:
-    """Whether lines of just this length follow, up to a full stop."""
-    block = list(takewhile(lambda other: not _STOP.search(other), after))
-    return bool(block) and all(
-        len(other) == len(line) or _columns(other) == _columns(line) for other in block
-    )
 
 
 def _indent(line: str) -> int:
@@ -118,4 +143,8 @@ def _reaches(line: str, other: str) -> bool:
 
 
 def _is_equal(line: str, other: str) -> bool:
-    return _reaches(line, other) and _reaches(other, line)
+    return len(line) >= _NARROWEST and _reaches(line, other) and _reaches(other, line)
+
+
+def _is_same(line: str, other: str) -> bool:
+    return len(line) == len(other) or abs(_columns(line) - _columns(other)) <= 1
