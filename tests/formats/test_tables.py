@@ -1,4 +1,6 @@
 import datetime
+import re
+import zipfile
 
 import openpyxl
 import pyarrow.parquet as pq
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 
 from shinsokaku import InputError
 from shinsokaku.formats import limits
+from shinsokaku.formats.reading import Reader
 from shinsokaku.formats.tables import READABLE, read_table, write_table
 
 
@@ -27,6 +30,7 @@ def rows(path, expected=(["text"],)):
         "text|id\n駅に着く|1\n家に帰る|2\n",
         'text, id\n"駅に着く", "1"\n家に帰る, 2\n',
         "調査, 2024年, 春\n\n ＴＥＸＴ ,ID\n駅に着く,1\n,\n\n家に帰る,2\n,\n",
+        ",text,id\n,駅に着く,1\n,家に帰る,2\n",
         "Text,\ntext,id,\n駅に着く,1,\n家に帰る,2,\n",
     ],
 )
@@ -61,6 +65,10 @@ def test_quotes_in_unquoted_tsv_are_text(saved):
         '家に"',
         "一行\n二行",
     ]
+
+
+def test_a_line_break_in_the_middle_of_a_tsv_row(saved):
+    assert rows(saved("a.tsv", 'a\ttext\tb\n1\t"一\n二"\t2\n')) == [["1", "一\n二", "2"]]
 
 
 def test_no_column_is_lost_for_its_name(saved):
@@ -124,6 +132,21 @@ def test_the_sheet_with_the_columns_is_read(tmp_path):
     ]
     with pytest.raises(InputError, match=r"several sheets .*\(one, two\)"):
         rows(workbook(tmp_path / "b.xlsx", one=data, two=data))
+
+
+def test_a_sheet_can_be_named(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", one=[["text"], ["駅"]], two=[["text"], ["家"]])
+    assert [passage.text for passage in Reader(sheet="Two").read_file(path)] == ["家"]
+    with pytest.raises(InputError, match="no sheet named three"):
+        list(Reader(sheet="three").read_file(path))
+
+
+def test_a_formula_gives_its_result_or_else_what_was_typed(tmp_path):
+    typed = workbook(tmp_path / "a.xlsx", data=[["text"], ["=1+1に変える。"], ["=2+2"]])
+    with zipfile.ZipFile(typed) as old, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb"2\+2</f><v ?(/>|></v>)", b"2+2</f><v>4</v>", old.read(name)))
+    assert rows(tmp_path / "b.xlsx") == [["=1+1に変える。"], [4]]
 
 
 @pytest.mark.parametrize("limit", ["WORKBOOK_BYTES", "SHEET_ROWS", "WORKBOOK_CELLS"])

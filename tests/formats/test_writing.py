@@ -88,13 +88,14 @@ def test_a_very_long_sentence_is_not_repeated_in_every_row(tmp_path, analyzer):
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_conllu_gains_roles_and_nothing_else(tmp_path, samples, saved, analyzer, line_end):
-    given = (samples / "conllu.conllu").read_text("utf-8").replace("\n", line_end)
+    given = f"\n{(samples / 'conllu.conllu').read_text('utf-8')}\n".replace("\n", line_end)
     convert(saved("a.conllu", given), tmp_path / "b.conllu", analyzer)
     convert(tmp_path / "b.conllu", tmp_path / "c.conllu", analyzer)
     written = (tmp_path / "b.conllu").read_bytes().decode()
     assert "\tcase\t_\tSpaceAfter=No|Role=goal|DeepCase=場所|" in written
     assert re.sub(r"\|Role=\S+", "", re.sub(r"\tRole=\S+", "\t_", written)) == given
     assert (tmp_path / "c.conllu").read_bytes().decode() == written
+    assert len(list(analyze_files(tmp_path / "c.conllu", analyzer))) == 2
 
 
 def test_raw_text_as_conllu(tmp_path, analyzer):

@@ -35,6 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     reading.add_argument(
         "--encoding", metavar="NAME", help="default: UTF-8, CP932, EUC-JP or UTF-16, as found"
     )
+    reading.add_argument(
+        "--sheet", type=_typed, metavar="NAME", help="the sheet of a workbook that has several"
+    )
     reading.add_argument("--lines", action="store_true", help="take each line as one sentence")
 
     writing = parser.add_argument_group("output")
@@ -77,7 +80,7 @@ def run(options: argparse.Namespace) -> None:
         Analyzer(
             options.fast, options.model, particles=options.particle, min_confidence=options.min_confidence
         ),
-        Reader(options.source_format, options.encoding, options.column, options.lines),
+        Reader(options.source_format, options.encoding, options.column, options.lines, options.sheet),
         texts=options.text,
         to=options.to,
         progress=sys.stderr.isatty() and not shows_results,

@@ -37,7 +37,7 @@ class _Word(NamedTuple):
 
 def read(lines: Iterable[str]) -> Iterator[Passage]:
     """One passage for each block, even one with no word, so that the file can be given back whole."""
-    for first, block in blocks(lines, str.isspace):
+    for first, block in blocks(lines, lambda line, following: line.isspace() and not following.isspace()):
         words = _words(block, first)
         text, starts = _text(block, words)
         yield Passage(0, text, tree=_tree(words, starts, first), conllu="".join(block))
@@ -86,7 +86,7 @@ def _words(lines: Sequence[str], first: int) -> list[_Word]:
 
 def _text(lines: Sequence[str], words: Sequence[_Word]) -> tuple[str, list[int]]:
     """The sentence and each word's start: its `# text` if the words spell that, else the words joined."""
-    text = next((line[found.end() :].rstrip("\r\n") for line in lines if (found := _TEXT.match(line))), "")
+    text = next((line[found.end() :].rstrip("\r\n ") for line in lines if (found := _TEXT.match(line))), "")
     starts, end = [], 0
     for word in words:
         start = text.find(word.form, end)
@@ -107,7 +107,7 @@ def _tree(words: Sequence[_Word], starts: Sequence[int], line: int) -> Tree | No
     if len(heads) < len(words) or not checked_tree(starts, heads, line):
         return None
     if any("BunsetuBILabel=B" in word.misc for word in words):
-        group = list(accumulate("BunsetuBILabel=B" in word.misc for word in words))
+        group = list(accumulate(word.misc.count("BunsetuBILabel=B") for word in words))
     else:
         group = [
             head if head >= 0 and word.relation in _BOUND else index

@@ -88,7 +88,7 @@ def _rows(lines: Iterable[str], source: PathLike, separator: str, padded: bool) 
                 raise csv.Error
             yield line
 
-    number = 1
+    number, width = 1, 2
     while line := (ahead.popleft() if ahead else next(lines, "")):
         cells = line.rstrip("\r\n").split(separator)
         if padded or '"' in line:
@@ -99,7 +99,7 @@ def _rows(lines: Iterable[str], source: PathLike, separator: str, padded: bool) 
                 unquoted = next(reader)
             except csv.Error:
                 unquoted = None
-            if separator == "\t" and (unquoted is None or _are_whole_rows(taken, len(cells))):
+            if separator == "\t" and (unquoted is None or _are_whole_rows(line, taken, width)):
                 # Most programs never quote a tab-separated cell, so these quotes are the text's own.
                 ahead.extendleft(reversed(taken))
                 taken.clear()
@@ -113,9 +113,9 @@ def _rows(lines: Iterable[str], source: PathLike, separator: str, padded: bool) 
             else:
                 cells = unquoted
         yield number, cells
-        number += 1 + len(taken)
+        number, width = number + 1 + len(taken), max(width, len(cells))
         taken.clear()
 
 
-def _are_whole_rows(lines: list[str], width: int) -> bool:
-    return bool(lines) and width > 1 and all(line.count("\t") + 1 == width for line in lines)
+def _are_whole_rows(first: str, others: list[str], width: int) -> bool:
+    return bool(others) and all(line.count("\t") + 1 == width for line in (first, *others))

@@ -39,7 +39,7 @@ def _knp_surface(line: str) -> str | None:
 
 
 def _read(lines: Iterable[str], surface_of: Callable[[str], str | None], name: str) -> Iterator[Passage]:
-    for first, block in blocks(lines, lambda line: line.rstrip() == "EOS"):
+    for first, block in blocks(lines, lambda line, _: line.rstrip() == "EOS"):
         words: list[str] = []
         starts, heads, length = [], [], 0
         for number, line in enumerate(block, first):

@@ -57,7 +57,7 @@ def write_batches(stream: BinaryIO, batches: Iterable[Any]) -> None:
     """Write at least one Arrow batch. They wait on disk until the last has settled the columns and types."""
     with tempfile.TemporaryFile() as spool:
         kind = pa.null()
-        parts = []
+        parts: list[tuple[Any, int]] = []  # each batch's schema and size
         for batch in batches:
             kind = _common_type(kind, pa.struct(batch.schema))
             same = parts and parts[-1][0] == batch.schema

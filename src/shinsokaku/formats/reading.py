@@ -46,6 +46,7 @@ class Reader:
     encoding: str | None = None
     column: str | None = None
     lines: bool = False
+    sheet: str | None = None
 
     def __post_init__(self) -> None:
         if self.format not in (None, *READABLE):
@@ -100,7 +101,7 @@ class Reader:
         elif format not in READABLE:
             raise InputError(f"{format} cannot be read; save it as .txt, or use --from text to keep its tags")
         if format in _BINARY:
-            yield from self._cells(tables.open_table(path, self._likely_columns(), None, format))
+            yield from self._cells(tables.open_table(path, self._likely_columns(), None, format, self.sheet))
             return
         with open_previewed(path, self.encoding) as (beginning, stream):
             if self.format is None and format in (None, "text"):

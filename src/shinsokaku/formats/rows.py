@@ -32,7 +32,7 @@ def entries(batch: Batch) -> Iterator[_Entry]:
 
 def flatten(batches: Iterable[Batch], columns_vary: bool) -> tuple[list[str], Iterator[Sequence[Any]]]:
     """The header and the rows. If `columns_vary`, the sentences wait on disk until all columns are known."""
-    groups = (list(entries(batch)) for batch in batches)
+    groups: Iterator[list[_Entry]] = (list(entries(batch)) for batch in batches)
     own: dict[str, None] = {}
     if columns_vary:
         groups = _spooled(groups, own)

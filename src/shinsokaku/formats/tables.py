@@ -79,13 +79,14 @@ def read_table(
     return table
 
 
-def open_table(path: PathLike, likely: Expected, encoding: str | None, format: str | None) -> Table:
-    """As `read_table`, but the columns may be missing."""
+def open_table(
+    path: PathLike, likely: Expected, encoding: str | None, format: str | None, sheet: str | None = None
+) -> Table:
+    """As `read_table`, but the columns may be missing, and a workbook's sheet may be named."""
     if format == "xlsx":
         from shinsokaku.formats import workbook
 
-        sheet = workbook.read_rows(path, likely)
-        return _under_header(path, sheet, likely, None, max(map(_used_width, sheet), default=0))
+        return _under_header(path, workbook.read_rows(path, likely, sheet), (), likely, None)
     if format == "parquet":
         from shinsokaku.formats import parquet
 
@@ -100,7 +101,8 @@ def parse_table(lines: Iterable[str], source: PathLike, likely: Expected, format
     if format == "jsonl":
         return _of_objects(source, jsonl.read_objects(lines, source, dict[str, Any]))
     rows = delimited.read_rows(lines, source, likely, "," if format == "csv" else "\t")
-    return _under_header(source, (row for row in rows if "".join(row[1]).strip()), likely, "")
+    rows = (row for row in rows if "".join(row[1]).strip())
+    return _under_header(source, list(islice(rows, SAMPLE_ROWS)), rows, likely, "")
 
 
 def write_table(
@@ -122,31 +124,29 @@ def write_table(
             importlib.import_module(f"{__package__}.{_WRITERS[format]}").write_rows(stream, columns, rows)
 
 
-def _used_width(row: NumberedRow) -> int:
-    return max((place for place, cell in enumerate(row[1], 1) if not is_blank(cell)), default=0)
-
-
 def _under_header(
-    source: PathLike, rows: Iterable[NumberedRow], likely: Expected, empty: Any, least_width: int = 0
+    source: PathLike, head: list[NumberedRow], rest: Iterable[NumberedRow], likely: Expected, empty: Any
 ) -> Table:
-    rows = iter(rows)
-    head = list(islice(rows, SAMPLE_ROWS))
+    """The table whose first rows are `head`. Margins that are empty in these are no columns."""
     if not head:
         return Table(source, [], iter(()))
-    head = head[header_index([cells for _, cells in head], likely) :]
+    head = head[header_index([cells for _, cells in head[:SAMPLE_ROWS]], likely) :]
     header = [cell_text(cell).strip() for cell in head[0][1]]
-    width = max(min(max(map(_used_width, head)), len(header)), least_width)
-    columns = distinct((header + [""] * width)[:width])
+    used = {place for _, cells in head for place, cell in enumerate(cells) if not is_blank(cell)}
+    first, end = min(used), max(used) + 1
+    if empty is not None:  # in delimited text, a cell beyond the header is a stray separator's work
+        end = min(end, len(header))
+    columns = distinct((header + [""] * end)[first:end])
 
     def named() -> Iterator[Row]:
-        for number, cells in chain(head[1:], rows):
-            if len(cells) != width:
-                if filled(cells[width:]):
-                    message = (
-                        f"the row has more cells than the header's {width}; is a separator not in quotes?"
+        for number, cells in chain(head[1:], rest):
+            if first or len(cells) != end:
+                if filled(cells[:first]) or filled(cells[end:]):
+                    message = f"the row has more cells than the header's {len(columns)}"
+                    raise InputError(
+                        f"{message}; name every column, and quote any separator in a cell", source, number
                     )
-                    raise InputError(message, source, number)
-                cells = [*cells[:width], *[empty] * (width - len(cells))]
+                cells = [*cells, *[empty] * (end - len(cells))][first:end]
             yield number, dict(zip(columns, cells, strict=True))
 
     return Table(source, columns, named())

@@ -10,10 +10,19 @@ from typing import IO, Any, BinaryIO
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
 
 from shinsokaku.errors import InputError
 from shinsokaku.formats import limits
-from shinsokaku.formats.cells import SAMPLE_ROWS, Expected, NumberedRow, cell_text, filled, has_names
+from shinsokaku.formats.cells import (
+    SAMPLE_ROWS,
+    Expected,
+    NumberedRow,
+    cell_text,
+    filled,
+    has_names,
+    plain_name,
+)
 from shinsokaku.formats.decoding import open_seekable
 from shinsokaku.formats.names import PathLike
 
@@ -24,13 +33,18 @@ _EXACT_NUMBERS = 10**15
 """Excel rounds a number of more digits."""
 
 
-def read_rows(path: PathLike, expected: Expected) -> list[NumberedRow]:
-    """The rows of the one visible sheet that has the expected columns; failing that, of the first."""
+def read_rows(path: PathLike, expected: Expected, title: str | None = None) -> list[NumberedRow]:
+    """The rows of the named sheet; else of the one with the expected columns; else of the first."""
     with open_seekable(path) as file, warnings.catch_warnings(action="ignore"):
         try:
             _check_size(file, path)
-            with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
-                return list(_rows(_sheet(book, path, expected), path))
+            with closing(openpyxl.load_workbook(file, read_only=True)) as book:
+                sheet = _named_sheet(book, path, title) if title else _likely_sheet(book, path, expected)
+                rows = list(_rows(sheet, path))
+            if any(_may_be_formula(cell) for _, cells in rows for cell in cells):
+                with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
+                    _put_results(book[sheet.title], dict(rows))
+            return [(number, list(map(_unspelt, cells))) for number, cells in rows if filled(cells)]
         except InputError:
             raise
         except Exception as error:  # openpyxl raises all kinds
@@ -63,21 +77,45 @@ def _check_size(file: IO[bytes], path: PathLike) -> None:
             raise InputError(f"unpacks to more than the limit of {limit}; save it as CSV", path)
 
 
-def _sheet(book: Any, path: PathLike, expected: Expected) -> Any:
+def _named_sheet(book: Any, path: PathLike, title: str) -> Any:
+    for sheet in book.worksheets:
+        if plain_name(sheet.title) == plain_name(title):
+            return sheet
+    raise InputError(f"has no sheet named {title}; its sheets are {', '.join(book.sheetnames)}", path)
+
+
+def _likely_sheet(book: Any, path: PathLike, expected: Expected) -> Any:
     heads = {
-        sheet: [cells for _, cells in islice(_rows(sheet, path), SAMPLE_ROWS)]
+        sheet: head
         for sheet in book.worksheets
         if sheet.sheet_state == "visible"
+        and (head := [cells for _, cells in islice(_rows(sheet, path), SAMPLE_ROWS)])
     }
-    used = [sheet for sheet, head in heads.items() if head]
-    fitting = [sheet for sheet in used if expected and any(has_names(row, expected) for row in heads[sheet])]
+    fitting = [sheet for sheet in heads if expected and any(has_names(row, expected) for row in heads[sheet])]
+    fitting = fitting or [sheet for sheet in heads if heads[sheet][0] == next(iter(heads.values()))[0]]
     if len(fitting) > 1:
         titles = ", ".join(sheet.title for sheet in fitting)
-        raise InputError(f"has several sheets with these columns ({titles}); save each as a file", path)
-    return (fitting or used or book.worksheets)[0]
+        raise InputError(
+            f"has several sheets with these columns ({titles}); keep one, or name it with --sheet", path
+        )
+    return (fitting or book.worksheets)[0]
 
 
-def _rows(sheet: Any, path: PathLike) -> Iterator[NumberedRow]:
+def _may_be_formula(cell: Any) -> bool:
+    return isinstance(cell, ArrayFormula | DataTableFormula) or (isinstance(cell, str) and cell[:1] == "=")
+
+
+def _put_results(sheet: Any, rows: dict[int, list[Any]]) -> None:
+    """Replace each formula by its stored result. One that was never calculated stays as it was typed."""
+    sheet.reset_dimensions()
+    for number, results in enumerate(sheet.iter_rows(), 1):
+        for place, cell in enumerate(rows.get(number, ())):
+            if _may_be_formula(cell):
+                is_calculated = results[place].value is not None or results[place].data_type != "n"
+                rows[number][place] = results[place].value if is_calculated else getattr(cell, "text", cell)
+
+
+def _rows(sheet: Any, path: PathLike) -> Iterator[tuple[int, list[Any]]]:
     sheet.reset_dimensions()  # many programs state them wrongly
     count = 0
     for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
@@ -86,11 +124,11 @@ def _rows(sheet: Any, path: PathLike) -> Iterator[NumberedRow]:
             limit = f"{limits.SHEET_ROWS:,} rows or {limits.WORKBOOK_CELLS:,} cells"
             raise InputError(f"is larger than the limit of {limit}; save it as CSV", path)
         if filled(cells):
-            yield number, [_SPELT.sub(_character, cell) if isinstance(cell, str) else cell for cell in cells]
+            yield number, list(cells)
 
 
-def _character(spelt: re.Match[str]) -> str:
-    return chr(int(spelt[1], 16))
+def _unspelt(cell: Any) -> Any:
+    return _SPELT.sub(lambda spelt: chr(int(spelt[1], 16)), cell) if isinstance(cell, str) else cell
 
 
 def _cell(sheet: Any, value: Any, row: int) -> Any:
