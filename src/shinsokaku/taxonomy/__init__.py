@@ -6,10 +6,22 @@ import os
 from shinsokaku.model_file import DATA, ModelFile
 from shinsokaku.taxonomy.hierarchy import NUMBER, PERSON, PLACE, Category, Taxonomy
 
-__all__ = ["KIND", "NUMBER", "PERSON", "PLACE", "WORDNET", "Category", "Taxonomy", "load", "wordnet"]
+__all__ = [
+    "KIND",
+    "LICENCES",
+    "NUMBER",
+    "PERSON",
+    "PLACE",
+    "WORDNET",
+    "Category",
+    "Taxonomy",
+    "load",
+    "wordnet",
+]
 
 KIND = "taxonomy"
 WORDNET = DATA / "wordnet.safetensors"
+LICENCES = DATA / "wordnet-licences.txt"
 
 
 @functools.cache

@@ -3,7 +3,7 @@
 - `word`, `category`, `parent` and perhaps `name`: a row puts a word in a category, a category under a
   parent, or both.
 - `word` and `category`, where a category is its path from the root: 固有名詞/地名/都道府県.
-- `word` and a column for each level: `level1`, `level2`, …, or the 類, 部門, 中項目 and 分類項目 of 分類語彙表.
+- `word` and a column for each level: `level1`, `level2`, …, or those of 分類語彙表 (類, 部門, …).
 
 A word's first row is its first sense, and a category's first parent is its main one.
 """
@@ -26,7 +26,7 @@ _BUNRUI_LEVELS = ("類", "部門", "中項目", "分類項目")
 _STEP = re.compile("[/／>＞]")
 
 _Statement = tuple[int, str, str, str, str]
-"""A row's number, then a word, its category, that category's parent and its name; any but the category empty."""
+"""A row's number, a word, its category, and that category's parent and name. Only the category is needed."""
 
 
 def read_taxonomy(path: str | os.PathLike[str], encoding: str | None) -> Taxonomy:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,17 +11,16 @@ from typing import Any
 import msgspec
 
 from shinsokaku.errors import InputError
-from shinsokaku.formats.cells import cell_text, plain_name
-from shinsokaku.formats.tables import read_table
+from shinsokaku.formats import chunagon
+from shinsokaku.formats.cells import cell_text, is_blank, plain_name
+from shinsokaku.formats.tables import Table, read_table
 from shinsokaku.roles import BY_CODE, DEEP_CASES, LABELS, NON, OTHER, PARTICLES
 from shinsokaku.training.corpus.build import read_labelled
 from shinsokaku.training.corpus.records import Mark, Record
 
 _COLUMNS = {
     "sentence": ("sentence", "文", "例文", "本文", "用例", "text", "テキスト", "example"),
-    "left": ("left", "前文脈"),
-    "right": ("right", "後文脈"),
-    "particle": ("particle", "助詞", "格助詞", "key", "キー"),
+    "particle": ("particle", "助詞", "格助詞"),
     "offset": ("particle_start", "offset", "位置", "position"),
     "label": (
         "label",
@@ -45,11 +44,12 @@ _SPLITS = {"": "train", "training": "train", "val": "dev", "valid": "dev", "vali
 
 _PARTICLE = "|".join(PARTICLES)
 _MARKER = re.compile(
-    f"(?P<particle>{_PARTICLE})(?:[はもの]|(?P<second>[にと])[はも]?|(?P<compound>.{{1,7}}))?"
+    f"(?P<particle>{_PARTICLE})(?:[はもの]|(?P<second>{_PARTICLE})[はも]?|(?P<compound>.{{1,7}}))?"
 )
 _MARKED = re.compile(
     rf"(?:[\[［【〔{{｛<＜]+|[*＊]+)((?:{_PARTICLE})[ぁ-ん一-鿿]{{0,6}})(?:[\]］】〕}}｝>＞]+|[*＊]+)"
 )
+_BRACKETED = re.compile(r"[\[［【].{0,30}?[\]］】]")
 _ENDS_IN_PARTICLE = re.compile(f"(?:{_PARTICLE})(?=[はも]?$)")
 _CODE_OF_NAME = {
     plain_name(name): label.code
@@ -69,6 +69,10 @@ class LabelledData:
 
     def fault(self, message: str, record: int | None = None) -> InputError:
         return InputError(message, self.path, None if record is None else self.lines[record])
+
+    def where(self, wanted: Callable[[Record], bool]) -> "LabelledData":
+        kept = [at for at, record in enumerate(self.records) if wanted(record)]
+        return LabelledData(self.path, [self.records[at] for at in kept], [self.lines[at] for at in kept])
 
     def names(self) -> Counter[str]:
         return Counter(label for record in self.records for _, _, label in record.labels)
@@ -94,10 +98,18 @@ def load_labelled(path: str | os.PathLike[str], *, encoding: str | None = None) 
     if Path(path).is_dir():
         records = read_labelled(Path(path))
         return LabelledData(Path(path), records, [None] * len(records))
-    table = read_table(path, [_COLUMNS["sentence"] + _COLUMNS["left"], _COLUMNS["label"]], encoding=encoding)
+    table = read_table(
+        path, [(*_COLUMNS["sentence"], chunagon.COLUMNS[0]), _COLUMNS["label"]], encoding=encoding
+    )
+    if table.find(chunagon.COLUMNS[0]):
+        table = _with_sentences(table)
     columns = {field: column for field, names in _COLUMNS.items() if (column := table.find(*names))}
     data = LabelledData(Path(path), [], [])
     for number, row in table:
+        if all(
+            field in columns and is_blank(row[columns[field]]) for field in ("offset", "particle", "label")
+        ):
+            continue  # how `analyze` writes a sentence with no argument
         try:
             data.records.append(_record(row, columns))
         except ValueError as error:
@@ -107,6 +119,18 @@ def load_labelled(path: str | os.PathLike[str], *, encoding: str | None = None) 
         raise data.fault("holds no labelled particle")
     _settle_names(data)
     return data
+
+
+def _with_sentences(concordance: Table) -> Table:
+    """A concordance with columns for the sentence around each key, and for the key's place in it."""
+    rows = list(concordance)
+    passages = chunagon.read(Table(concordance.source, concordance.columns, iter(rows)))
+    for (_, cells), passage in zip(rows, passages, strict=True):
+        start, end = passage.key or (0, 0)
+        cells.update(sentence=passage.text, particle=passage.text[start:end], particle_start=start)
+    return Table(
+        concordance.source, ["sentence", "particle", "particle_start", *concordance.columns], iter(rows)
+    )
 
 
 def _record(row: Mapping[str, Any], columns: Mapping[str, str]) -> Record:
@@ -158,11 +182,6 @@ def _listed_marks(row: Mapping[str, Any]) -> tuple[str, list[Mark]]:
 def _position(cells: Mapping[str, str]) -> tuple[str, int, str]:
     """A spreadsheet row's sentence without its mark, and the offset and text of the labelled particle."""
     named = cells.get("particle", "").strip()
-    if (
-        "left" in cells and "sentence" not in cells
-    ):  # a concordance; 中納言 puts | between words, # between sentences
-        left = cells["left"].replace("|", "").rpartition("#")[2]
-        return left + named + cells.get("right", "").replace("|", "").partition("#")[0], len(left), named
     text = cells["sentence"]
     if not text.strip():
         raise ValueError("the sentence is empty")
@@ -179,6 +198,8 @@ def _position(cells: Mapping[str, str]) -> tuple[str, int, str]:
     if marked:
         [mark] = marked
         return text[: mark.start()] + mark[1] + text[mark.end() :], mark.start(), mark[1]
+    if not named and (bracketed := _BRACKETED.search(text)):
+        raise ValueError(f"the mark {bracketed[0]} sits on no particle; mark one alone, as in 東京[に]行く")
     named = named or "に"
     if text.count(named) != 1:
         count = f"{named} {text.count(named)} times" if named in text else f"no {named}"

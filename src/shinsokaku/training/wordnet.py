@@ -1,5 +1,6 @@
 """Cut Japanese WordNet and Princeton WordNet 3.0 down to the taxonomy that we ship."""
 
+import gzip
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,24 +9,27 @@ from pathlib import Path
 import numpy as np
 
 from shinsokaku import taxonomy
+from shinsokaku.atomic import replacing
 from shinsokaku.errors import InputError
-from shinsokaku.model_file import ModelFile
+from shinsokaku.model_file import DATA, ModelFile
 from shinsokaku.syntax.tokenizer import Tokenizer
 from shinsokaku.taxonomy import NUMBER, PERSON, PLACE, Category, Taxonomy
 from shinsokaku.training.corpus.archives import read_files
 from shinsokaku.vectors import word_vectors
 
-_DATA = {"n": "wordnet30/data.noun", "v": "wordnet30/data.verb", "a": "wordnet30/data.adj"}
+_SYNSETS = {"n": "wordnet30/data.noun", "v": "wordnet30/data.verb", "a": "wordnet30/data.adj"}
 _SENSES, _GROUPS, _JAPANESE = "wordnet30/index.sense", "wordnet30/lexnames", "wnja/wn-data-jpn.tab"
 _LICENCES = ("wnja/LICENSE", "wordnet30/LICENSE")
-_FILES = (*_DATA.values(), _SENSES, _GROUPS, _JAPANESE, *_LICENCES)
+_FILES = (*_SYNSETS.values(), _SENSES, _GROUPS, _JAPANESE, *_LICENCES)
 _POS_OF_SENSE_TYPE = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 
 _ADDED = {
-    "00007846-n": f"{PERSON} 私 わたし わたくし あたし 僕 ぼく 俺 おれ 我 われ 儂 わし 自分 己 貴方 あなた あんた 君 きみ "
-    "御前 お前 おまえ 貴様 彼 かれ 彼女 此奴 こいつ 其奴 そいつ 彼奴 あいつ 奴 誰 だれ 何方 どなた さん 様 氏 くん ちゃん 殿",
+    "00007846-n": f"{PERSON} 私 わたし わたくし あたし 僕 ぼく 俺 おれ 我 われ 儂 わし 自分 己 貴方 あなた "
+    "あんた 君 きみ 御前 お前 おまえ 貴様 彼 かれ 彼女 此奴 こいつ 其奴 そいつ 彼奴 あいつ 奴 誰 だれ "
+    "何方 どなた さん 様 氏 くん ちゃん 殿",
     "07942152-n": "我々 われわれ 彼等 彼ら 皆 みな みんな 皆さん 皆様 達 たち 等 ら",
-    "00027167-n": f"{PLACE} 此処 ここ 其処 そこ 彼処 あそこ 何処 どこ 此方 こちら こっち 其方 そちら そっち 彼方 あちら あっち",
+    "00027167-n": f"{PLACE} 此処 ここ 其処 そこ 彼処 あそこ 何処 どこ 此方 こちら こっち 其方 そちら そっち "
+    "彼方 あちら あっち",
     "00001740-n": "此れ これ 其れ それ 彼れ あれ 何れ どれ 何 なに",
     "15180528-n": "何時 いつ",
     "13582013-n": NUMBER,
@@ -33,6 +37,8 @@ _ADDED = {
 """Model-written first senses (person, people, location, entity, point in time, number) for pronouns,
 personal suffixes, names and numbers, which WordNet lacks or has only in a rare sense."""
 _WEIGHT_OF_SIMILARITY = 12
+_EXAMPLES = "wordnet-examples.txt.gz"
+_EXAMPLE_STEP = 3
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ def read_synsets(files: dict[str, bytes]) -> dict[str, Synset]:
     """Princeton's synsets by id. Parents are hypernyms and classes; a satellite adjective's is its head."""
     groups = {cells[0]: cells[1] for cells in _lines(files[_GROUPS])}
     synsets = {}
-    for pos, name in _DATA.items():
+    for pos, name in _SYNSETS.items():
         for offset, group, kind, count, *rest in _lines(files[name]):
             words = 2 * int(count, 16)
             pointers = rest[words + 1 : words + 1 + 4 * int(rest[words])]  # symbol, offset, pos, source
@@ -58,11 +64,26 @@ def read_synsets(files: dict[str, bytes]) -> dict[str, Synset]:
     return synsets
 
 
-def extract(archive: Path) -> ModelFile:
-    """The taxonomy, from an archive with the folders `wnja` and `wordnet30`. Its card holds both licences."""
+def write_extract(archive: Path, folder: Path = DATA) -> None:
+    """Write the taxonomy, example sentences and licences, from an archive of `wnja` and `wordnet30`."""
     files = read_files(archive, "|".join(_FILES))
     if missing := sorted(set(_FILES) - set(files)):
         raise InputError(f"lacks {missing[0]}", archive)
+    card = {name: files[name].decode() for name in _LICENCES}
+    ModelFile(taxonomy.KIND, {}, _taxonomy(files).arrays, card).save(folder / taxonomy.WORDNET.name)
+    examples = sorted({cells[-1] for cells in _lines(files[_JAPANESE], "\t") if cells[1] == "jpn:exe"})
+    packed = gzip.compress("\n".join(examples[::_EXAMPLE_STEP]).encode(), mtime=0)
+    for name, content in ((_EXAMPLES, packed), (taxonomy.LICENCES.name, "\n\n".join(card.values()).encode())):
+        with replacing(folder / name) as temporary:
+            temporary.write_bytes(content)
+
+
+def example_sentences() -> list[str]:
+    """Some of Japanese WordNet's examples: varied text that may be shipped."""
+    return gzip.decompress((DATA / _EXAMPLES).read_bytes()).decode().split("\n")
+
+
+def _taxonomy(files: dict[str, bytes]) -> Taxonomy:
     synsets = read_synsets(files)
     tagged: Counter[str] = Counter()
     english_verbs = defaultdict(list)
@@ -78,16 +99,13 @@ def extract(archive: Path) -> ModelFile:
             members[synset].append(cells[0].replace("+", "").strip())
 
     senses: dict[str, list[str]] = defaultdict(list)
-    added = {synset: words.split() for synset, words in _ADDED.items()}
-    for word, synset in [(word, synset) for synset in added for word in added[synset]] + _ranked(
-        members, synsets, tagged
-    ):
+    added = [(word, key) for key, words in _ADDED.items() for word in words.split()]
+    for word, synset in added + _ranked(members, synsets, tagged):
         senses[word].append(synset)
     for verb, found in english_verbs.items():
         senses[verb] += found
     used = {synset for found in senses.values() for synset in found}
-    card = {name: files[name].decode() for name in _LICENCES}
-    return ModelFile(taxonomy.KIND, {}, Taxonomy.of(senses, _categories(used, synsets)).arrays, card)
+    return Taxonomy.of(senses, _categories(used, synsets))
 
 
 def _lines(content: bytes, separator: str | None = None) -> Iterator[list[str]]:
@@ -101,7 +119,7 @@ def _ranked(
     """Every (word, synset), best first.
 
     Japanese WordNet does not rank senses. One ranks high if it is often tagged in English text, has few
-    Japanese words to share that count, and the word's vector is near those of its other and its parents' words.
+    Japanese words to share that count, and the word's vector is near those of its own and its parents' words.
     """
     words = sorted({word for found in members.values() for word in found})
     tokens = Tokenizer()([word.removesuffix("する") or word for word in words])
@@ -128,7 +146,7 @@ def _ranked(
 
 
 def _categories(used: set[str], synsets: dict[str, Synset]) -> dict[str, Category]:
-    """The used synsets and all above them. Verbs and adjectives, which have many tops, go under their groups."""
+    """The used synsets and all above them. The many tops of verbs and adjectives go under their groups."""
     categories: dict[str, Category] = {}
     while used:
         key = used.pop()

@@ -1,0 +1,1 @@
+"""The experiments of Takeno et al. (2014), section 3."""
