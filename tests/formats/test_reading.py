@@ -121,6 +121,15 @@ def test_the_text_s_column(saved):
             read(saved("a.csv", unclear))
 
 
+@pytest.mark.parametrize(
+    ("name", "length", "message"),
+    [("a.txt", 10**6, ":2: a sentence"), ("a.csv", 10**6, "in row 1"), ("a.csv", 3 * 10**6, ":2: the line")],
+)
+def test_past_a_limit(saved, name, length, message):
+    with pytest.raises(InputError, match=f"{message} is longer than the limit"):
+        read(saved(name, "text\n" + "あ" * length))
+
+
 def test_folders(tmp_path, saved, caplog):
     (tmp_path / "sub").mkdir()
     for name in ("b.txt", "sub/c.csv.gz", "a.knp", "photo.png", ".hidden.txt", "~$open.xlsx"):

@@ -44,7 +44,14 @@ def test_the_arrow_schema_has_every_field():
         (Predicate, arrow.SCHEMA.field("predicates").type.value_type),
     ):
         assert [field.name for field in fields] == list(kind.__struct_fields__)
-    assert {*arrow.SCHEMA.names, "columns"} == set(Sentence.__struct_fields__)
+    assert {*arrow.SCHEMA.names, "columns"} >= set(Sentence.__struct_fields__)
+
+
+def test_flat_lists_keep_step_with_the_arguments(analyzer):
+    sentences = analyzer.analyze("太郎が駅に行く。走った。東京へ")
+    batch = arrow.to_batch(sentences).to_pydict()
+    assert batch["argument_particle"] == [["が", "に"], [], ["へ"]]
+    assert batch["argument_lemma"] == [["行く", "行く"], [], [None]]
 
 
 def test_partitions_share_a_schema_and_are_read_in_order(tmp_path, analyzer):

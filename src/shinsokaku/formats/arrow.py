@@ -34,7 +34,7 @@ _ARGUMENT = pa.struct(
         "entity": _TEXT,
     }
 )
-SCHEMA = pa.schema(
+_SENTENCE = pa.schema(
     {
         "text": _TEXT,
         "start": pa.int64(),
@@ -45,6 +45,16 @@ SCHEMA = pa.schema(
         "versions": pa.map_(_TEXT, _TEXT),
     }
 )
+_COPIES = {
+    "argument_particle": ["particle"],
+    "argument_role": ["role"],
+    "argument_deep_case": ["deep_case"],
+    "argument_head": ["head"],
+    "argument_lemma": ["predicate", "lemma"],
+}
+"""Lists in step with `arguments`. DuckDB reads all of a list of structs for one field, which is slow."""
+
+SCHEMA = pa.schema([*_SENTENCE, *((name, pa.list_(_TEXT)) for name in _COPIES)])
 """Sentences from a table also have `columns`, a struct with a field for each of the user's columns."""
 
 
@@ -56,8 +66,14 @@ def to_batch(sentences: Sequence[Sentence], column_types: Mapping[str, Any] | No
     """
     arrays = [
         pa.array(msgspec.to_builtins([getattr(sentence, field.name) for sentence in sentences]), field.type)
-        for field in SCHEMA
+        for field in _SENTENCE
     ]
+    arguments = arrays[_SENTENCE.get_field_index("arguments")]
+    for path in _COPIES.values():
+        values = arguments.values
+        for name in path:
+            values = values.flatten()[values.type.get_field_index(name)]
+        arrays.append(pa.ListArray.from_arrays(arguments.offsets, values))
     batch = pa.record_batch(arrays, schema=SCHEMA)
     rows = [sentence.columns for sentence in sentences]
     if column_types:

@@ -1,9 +1,12 @@
 """How large an input may be. Past a limit it is refused at once."""
 
-RECORD_CHARACTERS = 2_000_000
-"""A sentence, a table's row, a line of Aozora text, or one sentence of a parser's output."""
+SENTENCE_CHARACTERS = 250_000
+"""A sentence is analysed whole, so this bounds memory. Plain text has no other limit."""
 
-ANALYSED_CHARACTERS = 100 * RECORD_CHARACTERS
+RECORD_CHARACTERS = 2_000_000
+"""A table's row, a line of Aozora text, or a parser's lines for one sentence."""
+
+ANALYSED_CHARACTERS = 1000 * SENTENCE_CHARACTERS
 """A line of a stored analysis, which repeats its sentence's text in every argument."""
 
 WORKBOOK_BYTES = 500_000_000

@@ -14,7 +14,7 @@ from shinsokaku.errors import InputError
 from shinsokaku.formats import aozora, chunagon, conllu, lattice, tables
 from shinsokaku.formats.cells import SAMPLE_ROWS, Expected, cell_text
 from shinsokaku.formats.decoding import open_previewed, whole_lines
-from shinsokaku.formats.limits import RECORD_CHARACTERS
+from shinsokaku.formats.limits import RECORD_CHARACTERS, SENTENCE_CHARACTERS
 from shinsokaku.formats.names import STANDARD_STREAM, PathLike, format_of, refuse_foreign
 from shinsokaku.formats.passages import Passage
 from shinsokaku.syntax.sentences import split, split_stream
@@ -71,6 +71,11 @@ class Reader:
         source = os.fspath(path).encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
         try:
             for passage in self._file_passages(path):
+                if len(passage.text) > SENTENCE_CHARACTERS:
+                    which = f"a sentence in row {passage.row}" if passage.row else "a sentence"
+                    raise InputError(
+                        f"{which} is longer than the limit of {SENTENCE_CHARACTERS:,} characters"
+                    )
                 passage.source = source
                 yield passage
         except InputError as error:
@@ -113,7 +118,7 @@ class Reader:
 
     def _passages(self, stream: TextIO, format: str, source: PathLike) -> Iterator[Passage]:
         if format == "text":
-            return (Passage(*sentence) for sentence in split_stream(stream, self.lines, RECORD_CHARACTERS))
+            return (Passage(*sentence) for sentence in split_stream(stream, self.lines, SENTENCE_CHARACTERS))
         lines = whole_lines(stream, source)
         if format == "aozora":
             return aozora.read(lines, self.lines)
