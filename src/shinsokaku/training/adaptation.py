@@ -24,7 +24,14 @@ from shinsokaku.syntax.tokenizer import Tokenizer
 from shinsokaku.syntax.tokens import Tokens
 from shinsokaku.training.corpus.records import Record
 from shinsokaku.training.labelled import LabelledData
-from shinsokaku.training.marks import Report, labelled_particles, locate, own_classes, require_examples
+from shinsokaku.training.marks import (
+    Report,
+    labelled_particles,
+    listing,
+    locate,
+    own_classes,
+    require_examples,
+)
 from shinsokaku.training.role_layers import Lessons, RoleLayers, best_temperature, sigmoid
 from shinsokaku.training.wordnet import example_sentences
 
@@ -97,7 +104,7 @@ def train_fast(data: LabelledData, anew: bool = False, report: Report = print) -
 
     layers = fitted(train)
     right = layers.scores(seen.inputs, train)[:, :-1].argmax(1) == gold[train]
-    action = "adapted the shipped roles" if adapting else f"fitted {len(classes)} classes"
+    action = "adapted the shipped roles" if adapting else f"fitted {listing(classes)}"
     report(f"{action} on {len(train):,} labels, and gives {right.sum():,} of them back")
     settings = {"labels": msgspec.to_builtins(labels), "temperature": shipped.stored.settings["temperature"]}
     card = {"data": data.path.name, "examples": len(train), "parser": shipped.name}

@@ -1,5 +1,6 @@
 """Finding a file's labels among the markers that the tokeniser finds, and the classes that they name."""
 
+import textwrap
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -82,6 +83,12 @@ def own_classes(data: LabelledData) -> list[Label]:
         raise data.fault(f"has {len(names):,} different labels; the limit is {MOST_CLASSES}")
     ordered = [*(name for name in DEEP_CASES if name in names), *sorted(names - DEEP_CASES.keys())]
     return [Label(name, name, name if name in DEEP_CASES else None) for name in ordered]
+
+
+def listing(classes: Collection[Label]) -> str:
+    """Classes for a message, so that a misspelt one shows."""
+    names = textwrap.shorten(", ".join(label.code for label in classes), 200, placeholder=" …")
+    return f"{len(classes)} classes ({names})"
 
 
 def labelled_particles(data: LabelledData) -> list[str]:

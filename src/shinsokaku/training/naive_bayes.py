@@ -17,7 +17,14 @@ from shinsokaku.roles import DEEP_CASES, NON, Label, deep_case_of
 from shinsokaku.taxonomy import Taxonomy
 from shinsokaku.training.corpus.records import Record
 from shinsokaku.training.labelled import LabelledData
-from shinsokaku.training.marks import Report, labelled_particles, locate, own_classes, require_examples
+from shinsokaku.training.marks import (
+    Report,
+    labelled_particles,
+    listing,
+    locate,
+    own_classes,
+    require_examples,
+)
 
 
 @dataclass(frozen=True)
@@ -90,7 +97,7 @@ def train_naive_bayes(
     selected = counts.selected(options.tfidf).n_fc
     if not selected.any():
         raise data.fault(f"no feature has a tf-idf over {options.tfidf}; lower the threshold or add examples")
-    report(f"{len(train):,} examples, {len(examples.classes)} classes, {selected.any(1).sum():,} features")
+    report(f"{len(train):,} examples, {listing(examples.classes)}, {selected.any(1).sum():,} features")
 
     settings = naive_bayes.Settings(options, examples.classes, examples.particles, list(index))
     arrays = {"n_fc": counts.n_fc.astype(np.int32), "n_c": counts.n_c.astype(np.int32)}

@@ -14,7 +14,7 @@ from shinsokaku.layers import pack
 _NAMES = ("role.hidden", "role.hidden.bias", "role", "role.bias")
 _LABELLED, _REHEARSED = 64, 128
 """Examples of each kind in a step."""
-_EPOCHS = 6
+_EPOCHS = 3
 _LEAST_STEPS = 600
 _RATE = 5e-4
 _REHEARSAL_WORTH = 2000
