@@ -17,6 +17,7 @@ COMMANDS = {
     "dictionary": "suggest, check and learn the attributes of valency-dictionary entries",
     "train": "train a deep-case model on labelled sentences",
     "evaluate": "score a model against labelled sentences",
+    "explain": "show the features that decided each に, for a naive Bayes model",
     "experiment": "run the experiments of the に paper",
     "corpus": "build the labelled corpus, and add labels to it",
     "rebuild": "train the models that ship in the package",
