@@ -30,6 +30,11 @@ def test_any_utf8_is_read_as_utf8(tmp_path_factory, text):
     assert read(path) == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_a_mark(saved, encoding):
+    assert read(saved("a.txt", "駅に行く。\n".encode(encoding))) == "駅に行く。\n"
+
+
 def test_shift_jis_means_windows_s_kind(saved):
     assert read(saved("a.txt", "髙①".encode("cp932")), "Shift_JIS") == "髙①"
 

@@ -71,6 +71,11 @@ def test_a_line_break_in_the_middle_of_a_tsv_row(saved):
     assert rows(saved("a.tsv", 'a\ttext\tb\n1\t"一\n二"\t2\n')) == [["1", "一\n二", "2"]]
 
 
+def test_a_table_pasted_in_a_cell_does_not_decide_the_separator(saved):
+    pasted = "a\ttext\nb\tc\nd\te\nf\tg\n"
+    assert rows(saved("a.csv", f'id,text\n1,"{pasted}"\n')) == [["1", pasted]]
+
+
 def test_no_column_is_lost_for_its_name(saved):
     assert read_table(saved("a.csv", "a,,a,b\n1,2,3,4\n")).columns == ["a", "column_2", "a_2", "b"]
 

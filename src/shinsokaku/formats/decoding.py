@@ -19,6 +19,8 @@ from shinsokaku.formats.limits import RECORD_CHARACTERS
 from shinsokaku.formats.names import STANDARD_STREAM, PathLike
 
 _ENCODINGS = ["utf_8", "euc_jp", "cp932"]
+_UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
+"""Nearly any bytes pass for these, so they are candidates only where they spell a stop or a line end."""
 _SAMPLE_BYTES = 1 << 18
 _GZIP = b"\x1f\x8b"
 
@@ -121,8 +123,9 @@ def _detect(sample: bytes) -> str:
     """UTF-8 wherever it is possible, and where nothing is, so that the bad byte gets named."""
     from charset_normalizer import from_bytes
 
+    unmarked = [name for name in _UNMARKED_UTF_16 if any(end.encode(name) in sample for end in "。\n")]
     # No text is too untidy to be read: the threshold would turn away tables and emoticons.
-    found = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1000, preemptive_behaviour=False)
+    found = from_bytes(sample, cp_isolation=_ENCODINGS + unmarked, threshold=1000, preemptive_behaviour=False)
     best = found.best()
     return "utf-8" if best is None or any(match.encoding == "utf_8" for match in found) else best.encoding
 

@@ -62,17 +62,16 @@ def write_rows(
         text.writelines(separator.join(map(written, row)) + end for row in chain([columns], rows))
 
 
-def _fit(head: list[str], separator: str, expected: Expected) -> tuple[int, int]:
-    """How well a separator explains a file's first lines."""
-    rows: list[Sequence[str]] = []
+def _fit(head: list[str], separator: str, expected: Expected) -> tuple[bool, bool, int, int]:
+    """How well a separator explains the first lines: by an early header, then by rows of one width."""
+    rows: list[NumberedRow] = []
     with suppress(InputError):  # the sample may end inside a cell
-        rows += (cells for _, cells in _rows(head, "", separator, True) if filled(cells))
-    header = next((row for row in rows if expected and has_names(row, expected) and len(row) > 1), None)
-    if header is None and expected and any(has_names(row, expected) for row in rows):
-        return 1, 0
-    widths = [len(row) for row in rows if len(row) > 1]
-    alike = max(map(widths.count, set(widths)), default=0)
-    return (2, alike) if header else (0, alike if 2 * len(widths) >= len(rows) else 0)
+        rows += (row for row in _rows(head, "", separator, True) if filled(row[1]))
+    named = [(number, cells) for number, cells in rows if expected and has_names(cells, expected)]
+    header = next((number for number, cells in named if len(cells) > 1), 0)
+    widths = [len(cells) for _, cells in rows if len(cells) > 1]
+    parts_rows = header or (not named and 2 * len(widths) >= len(rows))
+    return bool(named), bool(header), -header, max(map(widths.count, widths), default=0) if parts_rows else 0
 
 
 def _rows(lines: Iterable[str], source: PathLike, separator: str, padded: bool) -> Iterator[NumberedRow]:
