@@ -39,6 +39,10 @@ def test_aozora(samples, saved):
     assert [text for _, text in read(two_works)] == ["停車場に挘る。", "家に帰る。"] * 2
 
 
+def test_text_after_a_line_that_looks_like_a_footer_is_kept(saved):
+    assert len(read(saved("a.txt", "［＃改ページ］\n底本：全集\n" + "雨だ。\n" * 1000))) == 1001
+
+
 @pytest.mark.parametrize(
     ("marked", "plain"),
     [

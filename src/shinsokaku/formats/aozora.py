@@ -7,7 +7,7 @@ from itertools import chain, islice, pairwise
 from shinsokaku.formats.passages import Passage
 from shinsokaku.syntax.sentences import split
 
-SIGNS = re.compile(r"［＃|記号について】|青空文庫作成ファイル|^底本：", re.MULTILINE)
+SIGNS = re.compile(r"［＃|記号について】|青空文庫作成ファイル")
 """Text with one of these is Aozora's."""
 
 _RULE = re.compile(r"-{5,}\s*\Z")
@@ -16,6 +16,7 @@ _FOOTER = re.compile(r"\s*(?:底本(?:・初出)?[：:]|［＃本文終わり］
 _LAST_WORDS = "このファイルは、インターネットの図書館"
 _LONGEST_TITLE = 15
 """The lines that may stand above the legend."""
+_LONGEST_FOOTER = 300
 _MARKUP = re.compile(r"(※?［＃|[［］《》｜])")
 _JIS_CODE = re.compile(r"(?<![0-9-])([12])-([0-9]{1,2})-([0-9]{1,2})(?![0-9-])")
 _UNICODE = re.compile(r"U\+([0-9A-Fa-f]{4,5})")
@@ -77,16 +78,18 @@ def _body(lines: Iterable[str]) -> Iterator[str]:
     pairs = pairwise(chain(lines, [""]))
     head = list(islice(pairs, _LONGEST_TITLE))
     title = next((index for index, pair in enumerate(head) if _opens_legend(*pair)), 0)
-    part = "body"
+    skipped: list[str] = []
+    in_legend = False
     for line, following in chain(head[title:], pairs):
-        if part == "legend":
-            part = "body" if _RULE.match(line) else part
-        elif _opens_legend(line, following):
-            part = "legend"
-        elif part == "footer":
-            part = "body" if line.startswith(_LAST_WORDS) else part
-        elif _FOOTER.match(line):
-            part = "footer"
+        if _RULE.match(line) if in_legend else skipped and line.startswith(_LAST_WORDS):
+            skipped, in_legend = [], False
+        elif not in_legend and _opens_legend(line, following):
+            skipped, in_legend = [line], True
+        elif len(skipped) > _LONGEST_FOOTER:  # it was text after all
+            yield from (*skipped, line)
+            skipped, in_legend = [], False
+        elif skipped or _FOOTER.match(line):
+            skipped.append(line)
         else:
             yield line
 
