@@ -14,6 +14,10 @@ from shinsokaku import ShinsokakuError, __version__
 
 COMMANDS = {
     "analyze": "label the particles and predicates of Japanese text",
+    "search": "find arguments in an analysed corpus by particle, role, predicate and more",
+    "stats": "count roles by genre or any other column, and draw them",
+    "profile": "show a predicate's frames and typical nouns, or the roles that a noun plays",
+    "serve": "open a local web page and JSON interface to analyse, search and review",
     "dictionary": "suggest, check and learn the attributes of valency-dictionary entries",
     "train": "train a deep-case model on labelled sentences",
     "evaluate": "score a model against labelled sentences",
