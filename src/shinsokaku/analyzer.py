@@ -12,9 +12,11 @@ from threadpoolctl import ThreadpoolController
 from shinsokaku.assembly import assemble, plain_particle
 from shinsokaku.cases.loading import load_model
 from shinsokaku.cases.model import CaseModel
+from shinsokaku.cases.parts import read_in_parts
 from shinsokaku.cases.shipped import default_model, fast_model
 from shinsokaku.errors import InputError
 from shinsokaku.frames import Frames, build_frames
+from shinsokaku.predicates.tagger import Tagger
 from shinsokaku.results import Sentence
 from shinsokaku.syntax.markers import FORMS, find_markers
 from shinsokaku.syntax.sentences import split
@@ -37,6 +39,7 @@ class Analyzer:
         model: the path of a model file to use instead of a shipped model.
         particles: report only arguments with these markers, such as に or について.
         min_confidence: below it an argument's `role` and `deep_case` are None.
+        attribute_model: the path of a model from `dictionary train`, to give predicates their attributes.
     """
 
     def __init__(
@@ -46,6 +49,7 @@ class Analyzer:
         *,
         particles: str | Iterable[str] | None = None,
         min_confidence: float = 0.0,
+        attribute_model: str | os.PathLike[str] | None = None,
     ) -> None:
         if fast and model is not None:
             raise InputError("choose either the fast model or a model file")
@@ -59,15 +63,25 @@ class Analyzer:
             model = load_model(model)
         self.model: CaseModel = model or (fast_model() if fast else default_model())
         self._tokenize = Tokenizer()
+        self._attribute_source = attribute_model and os.path.abspath(attribute_model)  # noqa: PTH100
+        self._attributes = Tagger(attribute_model)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        options = {"particles": self._particles, "min_confidence": self._min_confidence}
+        options = {
+            "particles": self._particles,
+            "min_confidence": self._min_confidence,
+            "attribute_model": self._attribute_source,
+        }
         return functools.partial(Analyzer, self._fast, self._source, **options), ()  # type: ignore[arg-type]
 
     @property
     def versions(self) -> dict[str, str]:
         """All that decides a result besides the text and the options."""
-        return {"model": self.model.name, "dictionary": dictionary_version()}
+        return {
+            "model": self.model.name,
+            "attributes": self._attributes.name,
+            "dictionary": dictionary_version(),
+        }
 
     def analyze(self, text: str, lines: bool = False) -> list[Sentence]:
         """The sentences of a text. With `lines`, each line is one sentence."""
@@ -103,7 +117,7 @@ class Analyzer:
                 if frames is None:
                     found: tuple[Sequence[Any], ...] = ([()] * len(batch),) * 2
                 else:
-                    attributes = [None] * len(frames.predicates.lemma)
+                    attributes = self._attributes(frames)
                     found = assemble(frames, attributes, self._particles, self._min_confidence)
             results += map(Sentence, batch, starts[part] if starts else [0] * len(batch), *found)
         return results
@@ -114,7 +128,7 @@ class Analyzer:
             return None
         markers = find_markers(tokens)
         given = align(tokens, markers, trees) if trees and any(trees) else None
-        return build_frames(self.model.read(tokens, markers, given), self.model.labels)
+        return build_frames(read_in_parts(self.model, tokens, markers, given), self.model.labels)
 
 
 def analyze(text: str, *, fast: bool = False, lines: bool = False) -> list[Sentence]:

@@ -59,7 +59,7 @@ def assemble(
             _pick(deep_cases, np.where(marked.is_ni, np.where(is_other, nothing + 1, label), nothing)),
             confidence.tolist(),
             _pick([*predicates, None], marked.predicate),
-            _pick(roles, np.where(others.max(1) < 0, nothing, others.argmax(1))),
+            _pick(roles, np.where(others.max(1) <= 0, nothing, others.argmax(1))),
             _pick(ENTITIES, frames.parse.entity[marked.head[1]]),
         )
     )

@@ -1,4 +1,3 @@
-import gzip
 import io
 import tarfile
 
@@ -39,4 +38,3 @@ def test_extract(tmp_path):
     assert path("抑制する") == path("curb") == ["verb.motion", "hold", "curb"]
     assert path("巨大") == ["adj.all", "big", "huge"]
     assert (tmp_path / "wordnet-licences.txt").read_text("utf-8") == "NICT's terms\n\nPrinceton's terms"
-    assert gzip.decompress((tmp_path / "wordnet-examples.txt.gz").read_bytes()).decode() == "犬が走る"

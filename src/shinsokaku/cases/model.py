@@ -22,10 +22,13 @@ class Reading:
 
 
 class CaseModel(Protocol):
-    labels: Sequence[Label]
-    """The classes, in the order of the probabilities. One with the code NON yields no argument."""
-    name: str
-    """Its kind and fingerprint: equal names give equal results."""
+    @property
+    def labels(self) -> Sequence[Label]:
+        """The classes, in the order of the probabilities. One with the code NON yields no argument."""
+
+    @property
+    def name(self) -> str:
+        """Its kind and fingerprint: equal names give equal results."""
 
     def read(self, tokens: Tokens, markers: Markers, given: Given | None = None) -> Reading:
         """Parse and label a batch that holds at least one token."""

@@ -17,7 +17,7 @@ KIND = "fast"
 
 
 def role_inputs(layers: Layers, parsed: Parsed, markers: Markers) -> Array:  # [markers, width]
-    """What a role depends on: the words around the marker, its phrase, and the predicate that it goes with."""
+    """What a role depends on: the words around the marker, its phrase, and its predicate."""
     chunks, head = parsed.parse.chunks, parsed.parse.head
     around = chunks.tokens.around
     own, closing = chunks.of_token[markers.token], chunks.of_token[markers.compound_end]
@@ -26,7 +26,7 @@ def role_inputs(layers: Layers, parsed: Parsed, markers: Markers) -> Array:  # [
     before = around[markers.token, 1]
     near = around[markers.token]
     near[:, 0] = np.where(noun < before, noun, near[:, 0])  # past brackets and particles: 「東京」などに
-    words = np.column_stack([near, chunks.word[governor], around[chunks.word[governor], 3]])
+    words = np.column_stack([near, chunks.word[governor], chunks.auxiliary[governor]])
     parts = [
         layers.gather(parsed.vectors, words),
         layers.gather(parsed.contexts, np.column_stack([own, governor])),

@@ -5,7 +5,7 @@ import sys
 
 from shinsokaku.analyzer import Analyzer
 from shinsokaku.atomic import refuse_overwriting
-from shinsokaku.cli.options import add_model_options
+from shinsokaku.cli.options import add_model_options, typed
 from shinsokaku.errors import InputError
 from shinsokaku.files import convert
 from shinsokaku.formats.names import STANDARD_STREAM
@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     reading.add_argument(
         "paths", nargs="*", metavar="PATH", help="files or folders; - or none for standard input"
     )
-    reading.add_argument("-t", "--text", type=_typed, action="append", default=[], help="analyse this string")
+    reading.add_argument("-t", "--text", type=typed, action="append", default=[], help="analyse this string")
     reading.add_argument(
         "--from",
         dest="source_format",
@@ -30,13 +30,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"{', '.join(READABLE)} (default: by extension and content)",
     )
     reading.add_argument(
-        "--column", type=_typed, metavar="NAME", help="the column of a table that holds the text"
+        "--column", type=typed, metavar="NAME", help="the column of a table that holds the text"
     )
     reading.add_argument(
         "--encoding", metavar="NAME", help="default: UTF-8, CP932, EUC-JP or UTF-16, as found"
     )
     reading.add_argument(
-        "--sheet", type=_typed, metavar="NAME", help="the sheet of a workbook that has several"
+        "--sheet", type=typed, metavar="NAME", help="the sheet of a workbook that has several"
     )
     reading.add_argument("--lines", action="store_true", help="take each line as one sentence")
 
@@ -51,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     writing.add_argument(
         "--particle",
-        type=_typed,
+        type=typed,
         action="append",
         metavar="P",
         help="report only this marker, such as に; repeatable",
@@ -85,11 +85,3 @@ def run(options: argparse.Namespace) -> None:
         to=options.to,
         progress=sys.stderr.isatty() and not shows_results,
     )
-
-
-def _typed(argument: str) -> str:
-    """An argument typed in UTF-8, even where the locale says ASCII."""
-    try:
-        return argument.encode("utf-8", "surrogateescape").decode("utf-8")
-    except UnicodeError:
-        raise argparse.ArgumentTypeError("is neither in the locale's encoding nor in UTF-8") from None

@@ -47,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--contradicted",
         type=float,
         metavar="CONFIDENCE",
-        help="pick labelled train sentences instead, where a cross-validated model is this sure of another label",
+        help="pick train labels instead that a cross-validated model contradicts with this confidence",
     )
     picking.set_defaults(action=_pick)
 
@@ -56,7 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     merging.add_argument("sheet", type=Path)
     merging.add_argument("answers", type=Path, nargs="+")
     merging.add_argument(
-        "--labels", type=Path, metavar="FOLDER", help="the label files to add to; else only check"
+        "--labels", type=Path, metavar="FOLDER", help="add a round to these label files; else only check"
     )
     merging.set_defaults(action=_merge)
 
@@ -108,8 +108,7 @@ def _merge(options: argparse.Namespace) -> int:
         print(fault, file=sys.stderr)
     print(f"{len(answered):,} of {len(asked):,} sentences answered, {len(faults):,} faults")
     if options.labels and not faults:
-        added = options.labels / "added"
-        merged = {record.sentence: record for record in labels.read_labels(added) + answered if record.labels}
-        labels.write_labels(added, merged.values())
-        print(f"merged into {added}; run `shinsokaku corpus build` again")
+        added = options.labels / f"round-{max(labels.rounds(options.labels), default=0) + 1}"
+        labels.write_labels(added, (record for record in answered if record.labels))
+        print(f"saved in {added}; run `shinsokaku corpus build` again")
     return 1 if faults else 0

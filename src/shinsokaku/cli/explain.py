@@ -11,7 +11,7 @@ from shinsokaku import InputError
 from shinsokaku.analyzer import batches
 from shinsokaku.cases import naive_bayes
 from shinsokaku.cases.explanation import Explanation, explain
-from shinsokaku.cli.analyze import _typed
+from shinsokaku.cli.options import typed
 from shinsokaku.formats.reading import Reader
 from shinsokaku.formats.tables import write_table
 from shinsokaku.formats.terminal import aligned, printable
@@ -21,7 +21,7 @@ from shinsokaku.model_file import ModelFile
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "With no text, lists each class's features with the highest tf-idf."
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files as for analyze; - for standard input")
-    parser.add_argument("-t", "--text", type=_typed, action="append", default=[], help="explain this string")
+    parser.add_argument("-t", "--text", type=typed, action="append", default=[], help="explain this string")
     parser.add_argument(
         "--model", type=Path, required=True, metavar="PATH", help="made by train --method naive-bayes"
     )
@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--top", type=int, default=5, metavar="N", help="features to list a class (default: 5)"
     )
     parser.add_argument(
-        "--column", type=_typed, metavar="NAME", help="the column of a table that holds the text"
+        "--column", type=typed, metavar="NAME", help="the column of a table that holds the text"
     )
     parser.add_argument("--encoding", metavar="NAME", help="the files' encoding, if it is not found")
 

@@ -17,3 +17,11 @@ def add_corpus_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--corpus", type=Path, default=CORPUS, metavar="FOLDER", help=f"a built corpus (default: {CORPUS})"
     )
+
+
+def typed(argument: str) -> str:
+    """An argument typed in UTF-8, even where the locale says ASCII."""
+    try:
+        return argument.encode("utf-8", "surrogateescape").decode("utf-8")
+    except UnicodeError:
+        raise argparse.ArgumentTypeError("is neither in the locale's encoding nor in UTF-8") from None

@@ -14,7 +14,7 @@ VOICES = ("active", "passive", "causative", "causative-passive")
 
 def certain_starts(tokens: Tokens, markers: Markers) -> Bools:  # [tokens]
     """Tokens that always start a bunsetsu, so that no marker shares one with its predicate (役に|立つ)."""
-    after = tokens.around[markers.token, 3]
+    after = next_true(~tokens.are(Is.PUNCTUATION) | tokens.are(Is.OPENING))[markers.token + 1]
     may_be_ending = (markers.form == DE) & tokens.are(Is.DEPENDENT, after)  # 学生でない
     starts = np.zeros(len(tokens), bool)
     starts[tokens.bounds[:-1]] = True
@@ -55,9 +55,15 @@ class Chunks:
     def word(self) -> Ints:
         """The token that carries the meaning: 駅 in 東京駅に, 中止 in 中止された, 高く in 高くない."""
         tokens = self.tokens
-        # の and や inside a bunsetsu join the parts of a name or number; any other function word ends the stem.
+        before_each = tokens.around[:, 1]
+        # の inside a bunsetsu joins the parts of a name; any other function word ends the stem.
         joins = tokens.are(Is.GENITIVE) & tokens.are(Is.CONTENT, tokens.around[:, 3])
-        ending = next_true(tokens.are(Is.FUNCTION) & ~joins)[self.opening_word]
+        # So does a noun after a verb or adjective: 勝つ in 勝つことも.
+        modifies = (
+            tokens.are(Is.INFLECTING, before_each) & ~tokens.are(Is.CONTINUATIVE, before_each) & ~self.starts
+        )
+        nominalises = modifies & tokens.are(Is.CONTENT) & ~tokens.are(Is.INFLECTING | Is.SUFFIX)
+        ending = next_true((tokens.are(Is.FUNCTION) & ~joins) | nominalises)[self.opening_word]
         stem_end = np.clip(ending - 1, self.first, self.last)
         word = np.maximum(last_true(tokens.are(Is.CONTENT))[stem_end], self.opening_word)
         before = np.maximum(word - 1, self.opening_word)
@@ -67,6 +73,16 @@ class Chunks:
             tokens.are(Is.DEPENDENT, word) & tokens.are(Is.ADJECTIVE, word) & tokens.are(Is.ADJECTIVE, before)
         )
         return np.where((light | polite | negating) & tokens.are(Is.CONTENT, before), before, word)
+
+    @cached_property
+    def auxiliary(self) -> Ints:
+        """The last token after `word` that can change who does what: もらっ in 行ってもらった."""
+        found = last_true(self.tokens.are(Is.CONTENT | Is.PASSIVE | Is.CAUSATIVE))[self.last]
+        return np.where(found > self.word, found, len(self.tokens))
+
+    def holding(self, positions: Ints) -> Ints:
+        """The bunsetsu of each token; -1 for -1."""
+        return np.where(positions < 0, -1, self.of_token[positions])
 
     def count(self, classes: int) -> Ints:
         """How many tokens of each bunsetsu are in any of the classes."""

@@ -14,7 +14,8 @@ NI, DE, TO, MADE, MO, NITE = (FORMS.index(form) for form in ("に", "で", "と"
 _FORM_OF_COPULA = {"連用形-ニ": NI, "連用形-一般": DE}
 
 _STEMS = {
-    "に": "つく 付く 就く 就いて 対する 対す 関する 関す よる 因る 依る 拠る 由る 寄る おく 置く 於く 於ける 於いて 於 とる 取る "
+    "に": "つく 付く 就く 就いて 対する 対す 関する 関す よる 因る 依る 拠る 由る 寄る "
+    "おく 置く 於く 於ける 於いて 於 とる 取る "
     "わたる 渡る 亘る あたる 当たる 際する つれる 連れる かける 掛ける 伴う",
     "を": "通じる 通ずる 通す めぐる 巡る もつ 持つ 以て はじめ 始め 初め 始める",
     "と": "為る 致す とも 共",
@@ -23,7 +24,9 @@ _STEMS = {
 _PARTICLE_OF_STEM = {stem: FORMS.index(form) for form, stems in _STEMS.items() for stem in stems.split()}
 
 # What a word is to a marker next to it.
-_POLITE, _CONDITIONAL, _ATTRIBUTIVE, _DEPEND, _TOGETHER, _EXIST, _KNOW, _SEEM, _CONJUNCTION = range(1, 10)
+_POLITE, _CONDITIONAL, _ATTRIBUTIVE, _DEPEND, _TOGETHER, _EXIST, _KNOW, _SEEM, _CONJUNCTION, _ASPECT = range(
+    1, 11
+)
 _PART_OF_WORD = {
     ("助動詞", "ます"): _POLITE,
     ("助動詞", "り"): _ATTRIBUTIVE,  # the る of における
@@ -32,6 +35,7 @@ _PART_OF_WORD = {
     **dict.fromkeys([("名詞", "とも"), ("名詞", "共")], _TOGETHER),
     **dict.fromkeys([("動詞", "有る"), ("動詞", "御座る")], _EXIST),
     ("動詞", "知れる"): _KNOW,
+    **{("動詞", verb): _ASPECT for verb in ("居る", "おる", "下さる", "仕舞う")},
     **dict.fromkeys([("形状詞", "よう"), ("形状詞", "みたい")], _SEEM),
 }
 
@@ -103,4 +107,5 @@ def find_markers(tokens: Tokens) -> Markers:
     )
     # とする and とも alone are no compounds.
     may_compound = (compounds_with[stem] == form[token]) & (has_tail | (form[token] != TO))
+    may_compound &= ~(tokens.are(Is.TE, tail) & (part[following[tail]] == _ASPECT))  # 服についている
     return Markers(token, form[token], np.where(may_compound, np.where(has_tail, tail, end), token))

@@ -93,16 +93,14 @@ class Parser:
         arc_scores = layers.linear("arc", layers.settle(layers.relu(pairs), noisy=False))[:, 0]
         head = arcs.best_heads(layers.numpy(arc_scores))
         if given is not None and given.head is not None:
-            chosen = given.head[chunks.first]
-            head = np.where(
-                given.known[chunks.first], np.where(chosen < 0, -1, chunks.of_token[chosen]), head
-            )
+            head = np.where(given.known[chunks.first], chunks.holding(given.head[chunks.first]), head)
         parse = Parse(chunks, head, tags[:, 1:].argmax(1))
         return Parsed(parse, vectors, contents, contexts, tag_scores, arcs, arc_scores)
 
 
-def _slots(chunks: Chunks) -> Ints:  # [chunks, 5]
-    """The tokens that stand for a bunsetsu: its first, its word, the one after that, and its last two."""
+def _slots(chunks: Chunks) -> Ints:  # [chunks, 6]
+    """The tokens that stand for a bunsetsu: its first, its word, the next, its auxiliary and its last two."""
     word, last, nothing = chunks.word, chunks.last, len(chunks.tokens)
     after = np.where(word < last, word + 1, nothing)
-    return np.column_stack([chunks.first, word, after, np.where(word < last, last - 1, nothing), last])
+    before_last = np.where(word < last, last - 1, nothing)
+    return np.column_stack([chunks.first, word, after, chunks.auxiliary, before_last, last])

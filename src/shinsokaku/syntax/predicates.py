@@ -60,7 +60,7 @@ class Conjugation:
         )
 
     def predicates(self, chosen: Bools, governs_case: Bools) -> Predicates:
-        """Describe the chosen bunsetsu. A bare verbal noun that governs a case stands for its verb: 方針を発表。"""
+        """Describe the chosen bunsetsu. A bare verbal noun with a case phrase is a verb: 方針を発表。"""
         chunks, tokens = self.chunks, self.chunks.tokens
         chunk = np.flatnonzero(chosen)
         word, opening = chunks.word[chunk], chunks.opening_word[chunk]

@@ -92,7 +92,7 @@ class Tokenizer:
 
 
 def _windows(sentences: Sequence[str], bounds: Ints) -> tuple[list[str], Ints, Ints]:
-    """All windows, the sentence of each, and the offset in the joined sentences of each of their characters."""
+    """All windows, the sentence of each, and where in the joined sentences their characters come from."""
     shown: list[str] = []
     counts = np.ones(len(sentences), np.int64)
     kept = np.ones(bounds[-1], bool)

@@ -36,6 +36,13 @@ class Given(NamedTuple):
     head: Ints | None
     """A token of the head of the token's bunsetsu; -1 for a root. None leaves the heads to the parser."""
 
+    def select(self, place: Ints) -> "Given":
+        """The part for the tokens at these positions, as `Tokens.select` gives them."""
+        renumbered = np.full(len(self.known) + 1, -1)
+        renumbered[place] = np.arange(len(place))
+        head = None if self.head is None else renumbered[self.head[place]]
+        return Given(self.known[place], self.starts[place], head)
+
 
 @dataclass(frozen=True)
 class Parse:
@@ -46,6 +53,18 @@ class Parse:
     @property
     def tokens(self) -> Tokens:
         return self.chunks.tokens
+
+    def head_tokens(self) -> Ints:  # [tokens]
+        """The first token of the head of each token's bunsetsu; -1 for a root."""
+        return np.append(self.chunks.first, -1)[self.head][self.chunks.of_token]
+
+    def patched(self, part: "Parse", place: Ints) -> "Parse":
+        """This parse with some windows, whose tokens are at `place`, parsed as in `part`."""
+        starts, entity, head = self.chunks.starts.copy(), self.entity.copy(), self.head_tokens()
+        starts[place], entity[place] = part.chunks.starts, part.entity
+        head[place] = np.append(place, -1)[part.head_tokens()]
+        chunks = Chunks(self.tokens, starts)
+        return Parse(chunks, chunks.holding(head[chunks.first]), entity)
 
 
 class Arcs:
@@ -93,17 +112,17 @@ class Arcs:
             covered |= columns[:step] > best[:, None]
         return head
 
-    def certainty(self, scores: Floats, head: Ints) -> Floats:  # [arcs], [chunks] -> [chunks]
-        """The probability of each bunsetsu's chosen head; 1 for a root."""
-        attached = np.flatnonzero(self.chunks.remaining)
-        chosen = np.zeros(len(head), np.float32)
-        chosen[attached] = scores[self.bounds[attached] + head[attached] - attached - 1]
-        odds = np.exp(np.minimum(scores - chosen[self.dependant], 30))
-        return np.asarray(1 / np.maximum(np.bincount(self.dependant, odds, len(head)), 1), np.float32)
+    def certainty(self, scores: Floats) -> Floats:  # [arcs] -> [chunks]
+        """The probability of each bunsetsu's most probable head; 1 for the last of a window."""
+        attached = self.chunks.remaining > 0
+        best = np.zeros(len(attached), np.float32)
+        best[attached] = np.maximum.reduceat(scores, self.bounds[:-1][attached])
+        odds = np.bincount(self.dependant, np.exp(scores - best[self.dependant]), len(best))
+        return np.asarray(1 / np.maximum(odds, 1), np.float32)
 
 
 def align(tokens: Tokens, markers: Markers, trees: Sequence[Tree | None]) -> Given:
-    """Lay trees, one a sentence, over our tokens. The pieces of a bunsetsu that we cut further form a chain."""
+    """Lay trees, one a sentence, over our tokens. A bunsetsu that we cut further becomes a chain."""
     given = [tree if tree and tree.starts else Tree([0], [-1]) for tree in trees]
     bounds = bounds_of([len(tree.starts) for tree in given])
     sentence = owners(bounds)  # [phrases]

@@ -22,6 +22,7 @@ from shinsokaku.roles import DEEP_CASES, NON, OTHER, ROLES, Label
 from shinsokaku.syntax.markers import FORMS, NI, Markers, find_markers
 from shinsokaku.syntax.tokenizer import Tokenizer
 from shinsokaku.syntax.tokens import Tokens
+from shinsokaku.training.corpus.labels import written_sentences
 from shinsokaku.training.corpus.records import Record
 from shinsokaku.training.labelled import LabelledData
 from shinsokaku.training.marks import (
@@ -33,7 +34,6 @@ from shinsokaku.training.marks import (
     require_examples,
 )
 from shinsokaku.training.role_layers import Lessons, RoleLayers, best_temperature, sigmoid
-from shinsokaku.training.wordnet import example_sentences
 
 _LEAST_TO_CALIBRATE = 200
 _HELD_OUT = 10
@@ -144,7 +144,7 @@ def _read(data: LabelledData, report: Report) -> tuple[_Seen, list[str], list[Re
     if not labelled:
         raise data.fault("has no labelled particle to train on")
     tokenize = Tokenizer()
-    for tokens in map(tokenize, batches(example_sentences(), len)):
+    for tokens in map(tokenize, batches(written_sentences(), len)):
         unlabelled.append(_Seen.of(tokens, find_markers(tokens)))
     seen, others = _Seen.joined(labelled), _Seen.joined(unlabelled)
     taken = {zlib.crc32(row) for row in seen.inputs}  # a sentence may have a row for each of its particles

@@ -1,6 +1,5 @@
 """Cut Japanese WordNet and Princeton WordNet 3.0 down to the taxonomy that we ship."""
 
-import gzip
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -37,8 +36,6 @@ _ADDED = {
 """Model-written first senses (person, people, location, entity, point in time, number) for pronouns,
 personal suffixes, names and numbers, which WordNet lacks or has only in a rare sense."""
 _WEIGHT_OF_SIMILARITY = 12
-_EXAMPLES = "wordnet-examples.txt.gz"
-_EXAMPLE_STEP = 3
 
 
 @dataclass(frozen=True)
@@ -65,22 +62,14 @@ def read_synsets(files: dict[str, bytes]) -> dict[str, Synset]:
 
 
 def write_extract(archive: Path, folder: Path = DATA) -> None:
-    """Write the taxonomy, example sentences and licences, from an archive of `wnja` and `wordnet30`."""
+    """Write the taxonomy and its licences, from an archive of `wnja` and `wordnet30`."""
     files = read_files(archive, "|".join(_FILES))
     if missing := sorted(set(_FILES) - set(files)):
         raise InputError(f"lacks {missing[0]}", archive)
     card = {name: files[name].decode() for name in _LICENCES}
     ModelFile(taxonomy.KIND, {}, _taxonomy(files).arrays, card).save(folder / taxonomy.WORDNET.name)
-    examples = sorted({cells[-1] for cells in _lines(files[_JAPANESE], "\t") if cells[1] == "jpn:exe"})
-    packed = gzip.compress("\n".join(examples[::_EXAMPLE_STEP]).encode(), mtime=0)
-    for name, content in ((_EXAMPLES, packed), (taxonomy.LICENCES.name, "\n\n".join(card.values()).encode())):
-        with replacing(folder / name) as temporary:
-            temporary.write_bytes(content)
-
-
-def example_sentences() -> list[str]:
-    """Some of Japanese WordNet's examples: varied text that may be shipped."""
-    return gzip.decompress((DATA / _EXAMPLES).read_bytes()).decode().split("\n")
+    with replacing(folder / taxonomy.LICENCES.name) as temporary:
+        temporary.write_bytes("\n\n".join(card.values()).encode())
 
 
 def _taxonomy(files: dict[str, bytes]) -> Taxonomy:

@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from shinsokaku.errors import InputError
 from shinsokaku.training.corpus import archives
-from shinsokaku.training.corpus.labels import read_labels
+from shinsokaku.training.corpus.labels import WRITTEN, read_labels, read_written, rounds
 from shinsokaku.training.corpus.records import (
+    ADDED,
     LABELLED,
     TREEBANK,
     UNLABELLED,
+    AddedRecord,
     Record,
     read_rows,
     sentence_id,
@@ -20,18 +22,22 @@ from shinsokaku.training.corpus.records import (
 from shinsokaku.training.corpus.sources import SOURCES, Files, Source
 from shinsokaku.training.corpus.treebank import AnnotatedSentence, read_treebank
 
-ADDED = "added.jsonl.gz"
 _KYOTO = ("kwdlc", "wac")
 
 
 def build(output: Path, archive_folder: Path, server: str | None, labels: Path) -> dict[str, int]:
     """Write the files of a corpus into a folder, and return the number of sentences in each."""
-    original, added = read_labels(labels), read_labels(labels / "added")
+    original = read_labels(labels)
+    added: list[Record] = [
+        AddedRecord(**asdict(record), round=number)
+        for number, folder in rounds(labels).items()
+        for record in read_labels(folder) + read_written(folder / f"{WRITTEN}.txt")
+    ]
     if not original:
         raise InputError("holds no label files (SOURCE.tsv)", labels)
     sentences: list[Record] = []
     treebank: list[AnnotatedSentence] = []
-    for name in sorted({record.source for record in original + added}):
+    for name in sorted({record.source for record in original + added} - {WRITTEN}):
         if name not in SOURCES:
             raise InputError(
                 f"is named after none of the sources {', '.join(SOURCES)}", labels / f"{name}.tsv"
@@ -59,10 +65,14 @@ def build(output: Path, archive_folder: Path, server: str | None, labels: Path) 
     return {name: len(rows) for name, rows in contents.items()}
 
 
-def read_labelled(corpus: Path) -> list[Record]:
-    """All labelled sentences of a built corpus, with added rows in the place of those that they replace."""
-    records = read_rows(corpus / LABELLED, Record) + read_rows(corpus / ADDED, Record)
-    return list({record.sentence: record for record in records}.values())
+def read_labelled(corpus: Path, last_round: int | None = None) -> list[Record]:
+    """The labelled sentences of a built corpus, with added rows in the place of those that they replace."""
+    records = {record.sentence: record for record in read_rows(corpus / LABELLED, Record)}
+    for added in read_rows(corpus / ADDED, AddedRecord):
+        wanted = last_round is None or added.round <= last_round
+        if wanted and records.get(added.sentence, added).split == "train":
+            records[added.sentence] = added
+    return list(records.values())
 
 
 def _files(archive: Path, source: Source, documents: set[str]) -> Files:
@@ -76,7 +86,7 @@ def _files(archive: Path, source: Source, documents: set[str]) -> Files:
 
 def _joined(records: Iterable[Record], texts: dict[str, str], archive_folder: Path) -> Iterator[Record]:
     for record in records:
-        text = texts.get(record.sentence)
+        text = record.text or texts.get(record.sentence)
         if text is None or not all(
             text.startswith(particle, offset) for offset, particle, _ in record.labels
         ):
@@ -91,7 +101,7 @@ def _unlabelled(
     """Distinct sentences with no labels, none of them from a document of dev or test."""
     held_out = {(record.source, record.document) for record in labelled if record.split != "train"}
     held_out |= {(name, sentence.id) for sentence in treebank if sentence.split != "train" for name in _KYOTO}
-    taken = {record.sentence for record in labelled}
+    taken = {record.sentence for record in labelled if record.source != WRITTEN}
     taken |= {record.sentence for record in sentences if (record.source, record.document) in held_out}
     distinct = {record.sentence: record for record in reversed(sentences) if record.sentence not in taken}
     return list(distinct.values())[::-1]

@@ -1,17 +1,20 @@
 """Stand-off label files: one per source, a row per sentence, no text."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from shinsokaku.atomic import replacing
 from shinsokaku.errors import InputError
 from shinsokaku.model_file import DATA
-from shinsokaku.training.corpus.records import Mark, Record
+from shinsokaku.training.corpus.records import Mark, Record, sentence_id
 
 ORIGINAL = DATA / "labels"
-"""The first 32,400 sentences, which hold all of dev and test. Its folder `added` has further train
-sentences, and the rows that replace re-read ones."""
+"""The first 32,400 sentences, which hold all of dev and test. Each folder `round-N` in it has further
+train sentences, and rows that replace re-read ones."""
 
+WRITTEN = "written"
+_IN_PLACE = re.compile(r"\[([ぁ-ん]+):([A-Z]{3}\+?)\]")
 _HEADER = "sentence\tdocument\tsplit\tsample\tlabels"
 
 
@@ -30,9 +33,37 @@ def read_labels(folder: Path) -> list[Record]:
     return records
 
 
+def rounds(folder: Path) -> dict[int, Path]:
+    """The folders of added labels, in order."""
+    named = {path.name.removeprefix("round-"): path for path in folder.glob("round-*")}
+    return dict(sorted((int(number), path) for number, path in named.items() if number.isdecimal()))
+
+
 def _mark(label: str) -> Mark:
     offset, particle, code = label.split(":")
     return int(offset), particle, code
+
+
+def read_written(path: Path) -> list[Record]:
+    """Sentences written for this project, one a line with its labels in place: `橋[を:PTH]渡る`."""
+    records = []
+    for line in path.read_text("utf-8").splitlines() if path.exists() else ():
+        text = _IN_PLACE.sub(r"\1", line)
+        marks = [
+            (len(_IN_PLACE.sub(r"\1", line[: mark.start()])), mark[1], mark[2])
+            for mark in _IN_PLACE.finditer(line)
+        ]
+        records.append(
+            Record(sentence=sentence_id(text), source=WRITTEN, sample=WRITTEN, text=text, labels=marks)
+        )
+    return records
+
+
+def written_sentences() -> list[str]:
+    """The only text that ships in the package."""
+    return [
+        row.text for folder in rounds(ORIGINAL).values() for row in read_written(folder / f"{WRITTEN}.txt")
+    ]
 
 
 def write_labels(folder: Path, records: Iterable[Record]) -> None:

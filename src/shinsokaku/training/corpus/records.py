@@ -13,6 +13,7 @@ from shinsokaku.errors import InputError
 
 LABELLED = "joined.jsonl.gz"
 UNLABELLED = "unlabelled.jsonl.gz"
+ADDED = "added.jsonl.gz"
 TREEBANK = "treebank.jsonl.gz"
 
 Mark: TypeAlias = tuple[int, str, str]
@@ -30,6 +31,12 @@ class Record(msgspec.Struct, kw_only=True):
     sample: str = "random"
     text: str
     labels: list[Mark]
+
+
+class AddedRecord(Record, kw_only=True):
+    """A train sentence that was labelled, or re-read, in a later round."""
+
+    round: int
 
 
 def sentence_id(text: str) -> str:

@@ -84,7 +84,7 @@ def most_doubtful(records: Sequence[Record], models: Sequence[CaseModel], count:
 
 
 def contradicted(records: Sequence[Record], model: CaseModel, confidence: float) -> list[Record]:
-    """Labelled sentences where a model, which must not have been trained on them, is sure of another label."""
+    """Labelled sentences where a model that was not trained on them is sure of another label."""
     found = []
     for record, marks, probabilities in opinions(records, [model]):
         said = {offset: row for (offset, _), row in zip(marks, probabilities, strict=True)}

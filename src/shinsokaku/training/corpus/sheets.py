@@ -45,7 +45,7 @@ def read_sheet(path: Path, sentences: Mapping[str, Record]) -> dict[str, Record]
 
 
 def read_answers(paths: Sequence[Path], asked: Mapping[str, Record]) -> tuple[list[Record], list[InputError]]:
-    """The sentences that were answered without fault, and every fault. A later answer replaces an earlier one."""
+    """The sentences answered without fault, and every fault. A later answer replaces an earlier one."""
     answered: dict[str, Record | InputError] = {}
     for path in paths:
         for number, line in _lines(path):

@@ -40,6 +40,10 @@ class AnnotatedSentence(Struct):
     bunsetsu: list[Bunsetsu]
     entities: list[tuple[int, int, str]]
 
+    @property
+    def source(self) -> str:
+        return "wac" if self.id.startswith("wiki") else "kwdlc"
+
 
 def read_treebank(files: Mapping[str, bytes]) -> Iterator[AnnotatedSentence]:
     """The sentences of a Kyoto corpus, each with its document's official split."""

@@ -74,7 +74,7 @@ class Block(nn.Module):
         self.narrow_norm = parameters("output.LayerNorm")
 
     def forward(self, states: torch.Tensor, slot: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        """States are [pieces, width] with no padding; `slot` places each in the padded [runs, length] of `mask`."""
+        """States are [pieces, width], unpadded; `slot` places each in the [runs, length] of `mask`."""
         width = states.shape[1]
         projected = functional.linear(states, *self.attend)
         padded = projected.new_zeros(mask.numel(), 3 * width).index_copy(0, slot, projected)

@@ -1,6 +1,7 @@
 """Sentences with what a network should say of them, as arrays."""
 
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shinsokaku.arrays import Bools, Floats, Ints
-from shinsokaku.cases.model import CaseModel
 from shinsokaku.roles import LABELS
 from shinsokaku.syntax.markers import find_markers
 from shinsokaku.syntax.tokenizer import Tokenizer
 from shinsokaku.syntax.tokens import Tokens
 from shinsokaku.syntax.trees import ENTITIES, Tree, align
 from shinsokaku.training.corpus.build import read_labelled
-from shinsokaku.training.corpus.records import TREEBANK, Record, read_rows
+from shinsokaku.training.corpus.labels import WRITTEN
+from shinsokaku.training.corpus.records import TREEBANK, UNLABELLED, Record, read_rows
 from shinsokaku.training.corpus.treebank import AnnotatedSentence
 
 _LABEL_OF_CODE = {label.code: index for index, label in enumerate(LABELS)}
@@ -59,20 +60,35 @@ class Examples:
         batches = np.split(windows[order], np.flatnonzero(np.diff(lengths[order].cumsum() // size)) + 1)
         return [batches[index] for index in random.permutation(len(batches))]
 
-    def in_order(self, windows: Ints, size: int = 400) -> Iterator[tuple[Tokens, Ints]]:
-        for start in range(0, len(windows), size):
-            yield self.tokens.select(windows[start : start + size])
 
-
-def read_split(corpus: Path, split: str) -> tuple[list[Record], list[AnnotatedSentence]]:
+def read_split(
+    corpus: Path, split: str, last_round: int | None = None
+) -> tuple[list[Record], list[AnnotatedSentence]]:
     """One split's labelled and annotated sentences. No text of dev or test is among those of train."""
-    records, treebank = read_labelled(corpus), read_rows(corpus / TREEBANK, AnnotatedSentence)
+    records, treebank = read_labelled(corpus, last_round), read_rows(corpus / TREEBANK, AnnotatedSentence)
     both: list[Record | AnnotatedSentence] = [*records, *treebank]
     barred = {row.text for row in both if row.split != "train"} if split == "train" else set()
     return (
         [record for record in records if record.split == split and record.text not in barred],
         [sentence for sentence in treebank if sentence.split == split and sentence.text not in barred],
     )
+
+
+def train_texts(corpus: Path) -> list[str]:
+    """Every sentence that may be trained on, labelled or not, in an order that new labels do not change."""
+    records = read_split(corpus, "train")[0] + read_rows(corpus / UNLABELLED, Record)
+    return list(
+        {
+            row.sentence: row.text
+            for row in sorted(records, key=lambda row: row.sentence)
+            if row.source != WRITTEN
+        }.values()
+    )
+
+
+def _as_typed(text: str) -> str:
+    """One sentence in eight loses its full stop, as headlines, chat and examples do."""
+    return text.removesuffix("。") or text if zlib.crc32(text.encode()) % 8 == 0 else text
 
 
 def gather(
@@ -82,7 +98,7 @@ def gather(
     annotated = {sentence.text: sentence for sentence in treebank if len(sentence.bunsetsu) > 1}
     texts = list(dict.fromkeys([*(record.text for record in records), *annotated, *raw]))
     index = {text: place for place, text in enumerate(texts)}
-    examples = Examples.blank(texts)
+    examples = Examples.blank(list(map(_as_typed, texts)))
     tokens = examples.tokens
     markers = find_markers(tokens)
 
@@ -93,7 +109,9 @@ def gather(
     examples.head_distance[learnable] = np.maximum(head - np.arange(len(tokens)), 0)[learnable]
     spans = [(index[text], *span) for text, sentence in annotated.items() for span in sentence.entities]
     for sentence, start, end, kind in spans:
-        first, last = tokens.at(np.array(sentence), np.array([start, end - 1]))
+        first, last = tokens.at(
+            np.array(sentence), np.array([start, min(end, len(_as_typed(texts[sentence]))) - 1])
+        )
         examples.entity[first : last + 1] = ENTITIES.index(kind)
 
     marks = [(index[record.text], offset, code) for record in records for offset, _, code in record.labels]
@@ -113,21 +131,3 @@ def tree_of(sentence: AnnotatedSentence) -> Tree:
     return Tree(
         [bunsetsu.start for bunsetsu in sentence.bunsetsu], [bunsetsu.head for bunsetsu in sentence.bunsetsu]
     )
-
-
-def teach(examples: Examples, teacher: CaseModel, parts: Iterator[tuple[Tokens, Ints]]) -> None:
-    """Let a teacher fill in whatever the labels and the treebank leave open."""
-    positions, targets = [], []
-    for tokens, place in parts:
-        reading = teacher.read(tokens, find_markers(tokens))
-        chunks, head = reading.parse.chunks, reading.parse.head
-        open_tree = ~examples.has_tree[place]
-        distance = np.where(head < 0, 0, chunks.first[head])[chunks.of_token] - np.arange(len(tokens))
-        examples.starts[place[open_tree]] = chunks.starts[open_tree]
-        examples.head_distance[place[open_tree]] = np.maximum(distance, 0)[open_tree]
-        examples.entity[place[open_tree]] = reading.parse.entity[open_tree]
-        examples.has_tree[place] = True
-        unlabelled = examples.target[place[reading.markers.token]] < 0
-        positions.append(place[reading.markers.token[unlabelled]])
-        targets.append(np.column_stack([reading.probabilities, reading.compound])[unlabelled])
-    examples.add_targets(np.concatenate(positions), np.concatenate(targets))

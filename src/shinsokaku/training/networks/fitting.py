@@ -16,6 +16,7 @@ from tqdm import tqdm
 from shinsokaku.arrays import Ints
 from shinsokaku.atomic import replacing
 from shinsokaku.cases.network import role_inputs, role_scores
+from shinsokaku.errors import InputError
 from shinsokaku.model_file import ModelFile
 from shinsokaku.roles import LABELS
 from shinsokaku.syntax.chunks import VOICES
@@ -152,51 +153,55 @@ class Network:
 
 def fit(
     network: Network,
-    examples: Examples,
-    epochs: Sequence[Sequence[Ints]],
+    epochs: int,
+    lessons: Callable[[int], tuple[Examples, Sequence[Ints]]],
     groups: Iterable[dict[str, Any]],
     dev: Examples,
     report: Callable[[str], None],
     checkpoint: Path,
 ) -> None:
-    """Train on the batches of each epoch, with AdamW at a rate that warms up and then falls to nothing.
+    """Train with AdamW on each epoch's `lessons`, at a rate that warms up and then falls to nothing.
 
     Progress is saved to `checkpoint` now and then, and a run that finds one goes on from it.
     """
     optimiser = torch.optim.AdamW(list(groups), betas=(0.9, 0.98), fused=True)
     rates = [group["lr"] for group in optimiser.param_groups]
     weights = [tensor for group in optimiser.param_groups for tensor in group["params"]]
-    batches = [batch for epoch in epochs for batch in epoch]
-    epoch_ends = np.cumsum([len(epoch) for epoch in epochs]).tolist()
-    done = _resume(checkpoint, weights, optimiser, len(batches)) if checkpoint.exists() else 0
+    first_epoch, done = _resume(checkpoint, weights, optimiser) if checkpoint.exists() else (0, 0)
+
+    def save(epoch: int, step: int) -> float:
+        with replacing(checkpoint) as temporary:
+            torch.save([epoch, step, weights, optimiser.state_dict(), torch.get_rng_state()], temporary)
+        return time.monotonic()
+
     saved = time.monotonic()
-    for step in tqdm(range(done, len(batches)), initial=done, total=len(batches), unit="batch", disable=None):
-        progress = (step + 1) / (len(batches) + 1)
-        for group, rate in zip(optimiser.param_groups, rates, strict=True):
-            group["lr"] = rate * min(progress / 0.03, 1, (1 - progress) / 0.8)
-        network.loss(examples, batches[step])[0].backward()  # type: ignore[no-untyped-call]
-        torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
-        optimiser.step()
-        optimiser.zero_grad()
-        if step + 1 in epoch_ends:
-            report(f"epoch {epoch_ends.index(step + 1) + 1} of {len(epochs)}, dev: {network.accuracy(dev)}")
-        if time.monotonic() - saved > _CHECKPOINT_SECONDS:
-            state = [step + 1, len(batches), weights, optimiser.state_dict(), torch.get_rng_state()]
-            with replacing(checkpoint) as temporary:
-                torch.save(state, temporary)
-            saved = time.monotonic()
-    checkpoint.unlink(missing_ok=True)
+    for epoch in range(first_epoch, epochs):
+        examples, batches = lessons(epoch)
+        for step in tqdm(
+            range(done, len(batches)), initial=done, total=len(batches), unit="batch", disable=None
+        ):
+            progress = (epoch + (step + 0.5) / len(batches)) / epochs
+            for group, rate in zip(optimiser.param_groups, rates, strict=True):
+                group["lr"] = rate * min(progress / 0.03, 1, (1 - progress) / 0.7)
+            network.loss(examples, batches[step])[0].backward()  # type: ignore[no-untyped-call]
+            torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
+            optimiser.step()
+            optimiser.zero_grad()
+            if time.monotonic() - saved > _CHECKPOINT_SECONDS:
+                saved = save(epoch, step + 1)
+        done, saved = 0, save(epoch + 1, 0)
+        report(f"epoch {epoch + 1} of {epochs}, dev: {network.accuracy(dev)}")
 
 
 def _resume(
-    checkpoint: Path, weights: list[torch.Tensor], optimiser: torch.optim.Optimizer, steps: int
-) -> int:
-    done, planned, values, state, random = torch.load(checkpoint, weights_only=True)
-    if planned != steps or [value.shape for value in values] != [tensor.shape for tensor in weights]:
-        return 0  # left by a run with other data or settings
+    checkpoint: Path, weights: list[torch.Tensor], optimiser: torch.optim.Optimizer
+) -> tuple[int, int]:
+    epoch, step, values, state, random = torch.load(checkpoint, weights_only=True)
+    if [value.shape for value in values] != [tensor.shape for tensor in weights]:
+        raise InputError("was left by a run with other settings; delete it to start anew", checkpoint)
     with torch.no_grad():
         for tensor, value in zip(weights, values, strict=True):
             tensor.copy_(value)
     optimiser.load_state_dict(state)
     torch.set_rng_state(random)
-    return int(done)
+    return epoch, step

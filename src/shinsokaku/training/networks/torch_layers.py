@@ -23,7 +23,10 @@ class TorchLayers(Layers):
     def __init__(
         self, widths: Mapping[str, int], tables: Mapping[str, tuple[int, int]], dropout: float
     ) -> None:
-        self.weights = {name: (torch.randn(shape) * 0.1).requires_grad_() for name, shape in tables.items()}
+        self.weights = {
+            name: (torch.randn(shape) * (0.02 if name == "features" else 0.1)).requires_grad_()
+            for name, shape in tables.items()
+        }
         self.training = True
         self._widths = widths
         # Drawing random numbers costs more than the layers do, so masks are slices of one long draw.
