@@ -4,7 +4,8 @@ import functools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from contextlib import closing
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -16,23 +17,27 @@ from shinsokaku.cases.parts import read_in_parts
 from shinsokaku.cases.shipped import default_model, fast_model
 from shinsokaku.errors import InputError
 from shinsokaku.frames import Frames, build_frames
+from shinsokaku.packing import Packed
 from shinsokaku.predicates.tagger import Tagger
 from shinsokaku.results import Sentence
 from shinsokaku.syntax.markers import FORMS, find_markers
 from shinsokaku.syntax.sentences import split
 from shinsokaku.syntax.tokenizer import Tokenizer, dictionary_version
 from shinsokaku.syntax.trees import Tree, align
+from shinsokaku.workers import in_order
 
 BATCH_CHARACTERS = 12_000
 """About as much text as keeps a batch's arrays in the processor's cache."""
 
 _Item = TypeVar("_Item")
+_Portion = tuple[list[tuple[int, str]], list[int]]
+"""A batch of sentences with their starts, and the number of sentences in each text that it completes."""
 _running = threading.Lock()
 """Batches run one at a time: tokenisers keep state, and the limit on BLAS threads is the whole process's."""
 
 
 class Analyzer:
-    """Reads Japanese. Safe to share between threads, and to send to another process.
+    """Reads Japanese. Safe to share between threads, and to send to another process, which loads it once.
 
     Args:
         fast: use the fast model alone.
@@ -67,12 +72,14 @@ class Analyzer:
         self._attributes = Tagger(attribute_model)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        options = {
-            "particles": self._particles,
-            "min_confidence": self._min_confidence,
-            "attribute_model": self._attribute_source,
-        }
-        return functools.partial(Analyzer, self._fast, self._source, **options), ()  # type: ignore[arg-type]
+        models = {"fast": self._fast, "model": self._source, "attribute_model": self._attribute_source}
+        return functools.partial(_restored, **models, **self.options), tuple(self.versions.values())
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """What is reported of the models' results."""
+        particles = None if self._particles is None else tuple(sorted(self._particles))
+        return {"particles": particles, "min_confidence": self._min_confidence}
 
     @property
     def versions(self) -> dict[str, str]:
@@ -89,18 +96,20 @@ class Analyzer:
 
     __call__ = analyze
 
-    def pipe(self, texts: Iterable[str], lines: bool = False) -> Iterator[list[Sentence]]:
-        """The sentences of each text in turn: lazy, in order, and much faster than one call a text."""
+    def pipe(self, texts: Iterable[str], lines: bool = False, *, jobs: int = 1) -> Iterator[list[Sentence]]:
+        """The sentences of each text in turn: lazy, in order, and much faster than one call a text.
+
+        `jobs` is the number of processes, this one among them. -1 uses all cores once the work proves long.
+        """
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts; for one, call analyze")
-        for batch in batches(texts, _checked_length):
-            documents = [split(text, lines) for text in batch]
-            pieces = [piece for document in documents for piece in document]
-            sentences = iter(
-                self.analyze_sentences([text for _, text in pieces], [start for start, _ in pieces])
-            )
-            for document in documents:
-                yield list(islice(sentences, len(document)))
+        held: list[Sentence] = []
+        with closing(in_order(_analyze_portion, self, _portions(texts, lines), jobs)) as results:
+            for (_, sizes), found in results:
+                held += found
+                if sizes:
+                    sentences, held = iter(held), []
+                    yield from (list(islice(sentences, size)) for size in sizes)
 
     def analyze_sentences(
         self,
@@ -140,18 +149,40 @@ def analyze(text: str, *, fast: bool = False, lines: bool = False) -> list[Sente
     return _shared(fast).analyze(text, lines)
 
 
-def batches(items: Iterable[_Item], length: Callable[[_Item], int]) -> Iterator[list[_Item]]:
-    """Consecutive items in lists of about BATCH_CHARACTERS."""
+def batches(
+    items: Iterable[_Item], length: Callable[[_Item], int], enough: int | None = None
+) -> Iterator[list[_Item]]:
+    """Consecutive items in lists of about BATCH_CHARACTERS, or of about `enough` characters."""
     batch: list[_Item] = []
     size = 0
     for item in items:
         batch.append(item)
         size += length(item) + 1
-        if size >= BATCH_CHARACTERS:
+        if size >= (enough or BATCH_CHARACTERS):
             yield batch
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _portions(texts: Iterable[str], lines: bool) -> Iterator[_Portion]:
+    """A long text makes several, so that processes can share it."""
+    for batch in batches(texts, _checked_length):
+        documents = [split(text, lines) for text in batch]
+        *earlier, last = list(batches(chain.from_iterable(documents), lambda piece: len(piece[1]))) or [[]]
+        yield from ((pieces, []) for pieces in earlier)
+        yield last, list(map(len, documents))
+
+
+def _analyze_portion(analyzer: Analyzer, portion: _Portion) -> list[Sentence]:
+    pieces, _ = portion
+    return Packed(analyzer.analyze_sentences([text for _, text in pieces], [start for start, _ in pieces]))
+
+
+@functools.lru_cache(maxsize=4)
+def _restored(*_versions: str, **options: Any) -> Analyzer:
+    """The versions are part of the cache's key, since a model's file may have been replaced."""
+    return Analyzer(**options)
 
 
 @functools.cache

@@ -8,10 +8,11 @@ from shinsokaku.atomic import refuse_overwriting
 from shinsokaku.cli.options import add_model_options, typed
 from shinsokaku.errors import InputError
 from shinsokaku.files import convert
-from shinsokaku.formats.names import STANDARD_STREAM
+from shinsokaku.formats.names import STANDARD_STREAM, format_of
 from shinsokaku.formats.output import is_standard_output
 from shinsokaku.formats.reading import READABLE, Reader
 from shinsokaku.formats.writing import WRITABLE
+from shinsokaku.workers import ALL_CORES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -65,6 +66,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_model_options(parser)
 
+    scale = parser.add_argument_group("large corpora")
+    scale.add_argument(
+        "-j",
+        "--jobs",
+        type=int,
+        default=ALL_CORES,
+        metavar="N",
+        help="the number of processes (default: all cores, once the work proves long)",
+    )
+    scale.add_argument(
+        "--dask",
+        action="store_true",
+        help="run on a local Dask cluster, and write OUT as a folder of Parquet parts; a stopped run resumes",
+    )
+    scale.add_argument("--scheduler", metavar="ADDRESS", help="as --dask, on the cluster at this address")
+    scale.add_argument(
+        "--part-size", type=int, metavar="N", help="with Dask, the characters in a part (default: 2000000)"
+    )
+
 
 def run(options: argparse.Namespace) -> None:
     if not options.paths and not options.text and sys.stdin.isatty():
@@ -73,15 +93,38 @@ def run(options: argparse.Namespace) -> None:
         )
     if options.model and options.output:
         refuse_overwriting(options.output, [options.model])
+    analyzer = Analyzer(
+        options.fast, options.model, particles=options.particle, min_confidence=options.min_confidence
+    )
+    reader = Reader(options.source_format, options.encoding, options.column, options.lines, options.sheet)
+    if options.dask or options.scheduler:
+        _run_on_dask(options, analyzer, reader)
+        return
+    if options.part_size is not None:
+        raise InputError("--part-size goes with --dask or --scheduler")
     shows_results = is_standard_output(options.output) and sys.stdout.isatty()
     convert(
         options.paths or ([] if options.text else [STANDARD_STREAM]),
         options.output,
-        Analyzer(
-            options.fast, options.model, particles=options.particle, min_confidence=options.min_confidence
-        ),
-        Reader(options.source_format, options.encoding, options.column, options.lines, options.sheet),
+        analyzer,
+        reader,
         texts=options.text,
         to=options.to,
+        jobs=options.jobs,
         progress=sys.stderr.isatty() and not shows_results,
     )
+
+
+def _run_on_dask(options: argparse.Namespace, analyzer: Analyzer, reader: Reader) -> None:
+    from shinsokaku.distributed import Run
+    from shinsokaku.distributed.cluster import connect
+
+    if options.text or not options.paths or is_standard_output(options.output):
+        raise InputError("with Dask, name the files to read, and with -o a folder to write")
+    if options.to not in (None, "parquet") or format_of(options.output) not in (None, "parquet"):
+        raise InputError("Dask writes a folder of Parquet parts, and no other format")
+    if options.scheduler and options.jobs != ALL_CORES:
+        raise InputError("--jobs is for this machine; a scheduler's cluster has its own workers")
+    planned = Run(options.paths, options.output, analyzer, reader, part_size=options.part_size)
+    with connect(options.scheduler, options.jobs) as client:
+        planned.complete(client, progress=sys.stderr.isatty())

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from shinsokaku.errors import InputError
 from shinsokaku.formats import parquet
-from shinsokaku.formats.names import PathLike, format_of
+from shinsokaku.formats.names import UNFINISHED, PathLike, format_of
 from shinsokaku.results import Sentence
 
 _TEXT, _OFFSET = pa.string(), pa.int32()
@@ -78,6 +78,11 @@ def to_batch(sentences: Sequence[Sentence], column_types: Mapping[str, Any] | No
     rows = [sentence.columns for sentence in sentences]
     if column_types:
         return batch.append_column("columns", pa.array(rows, pa.struct(column_types)))
+    return with_columns(batch, rows)
+
+
+def with_columns(batch: Any, rows: Sequence[Mapping[str, Any] | None]) -> Any:
+    """The batch with the user's cells, if there are any, in the types of their values."""
     if names := list(dict.fromkeys(name for row in rows if row for name in row)):
         cells = [parquet.to_array([row.get(name) if row else None for row in rows]) for name in names]
         missing = pa.array([row is None for row in rows])
@@ -101,7 +106,16 @@ def read_sentences(path: PathLike) -> Iterator[Sentence]:
 
 
 def _partitions(folder: Path) -> list[Path]:
-    files = [file for file in folder.rglob("*") if format_of(file) == "parquet" and file.is_file()]
+    """The Parquet files under a folder, but for those with a . or _ at the start of a name."""
+    files = []
+    for file in folder.rglob("*"):
+        if file.name == UNFINISHED:
+            raise InputError(
+                "is unfinished; run the `shinsokaku analyze` command that began it again", file.parent
+            )
+        is_hidden = any(name.startswith((".", "_")) for name in file.relative_to(folder).parts)
+        if not is_hidden and format_of(file) == "parquet" and file.is_file():
+            files.append(file)
     if not files:
         raise InputError("has no .parquet file", folder)
     # part.2 comes before part.10.

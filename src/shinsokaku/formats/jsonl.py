@@ -26,6 +26,9 @@ def read_objects(
             yield number, record
 
 
+def encode(objects: Iterable[Any]) -> bytes:
+    return _encoder.encode_lines(objects)
+
+
 def write_objects(stream: BinaryIO, batches: Iterable[Iterable[Any]]) -> None:
-    for batch in batches:
-        stream.write(_encoder.encode_lines(batch))
+    stream.writelines(map(encode, batches))

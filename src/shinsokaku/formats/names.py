@@ -9,6 +9,9 @@ PathLike = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
 
+UNFINISHED = ".unfinished"
+"""A folder of parts has a folder of this name until the last part is written."""
+
 EXTENSIONS = {
     ".txt": "text",
     ".text": "text",
@@ -40,6 +43,11 @@ FOREIGN = {
 
 def extension(path: PathLike) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+def source_name(path: PathLike) -> str:
+    """A path as text that can be written, even if it is not UTF-8."""
+    return os.fspath(path).encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
 
 
 def refuse_foreign(path: PathLike) -> None:

@@ -1,17 +1,23 @@
 """Where writers write."""
 
+import errno
 import gzip
 import io
 import os
+import pickle
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO, TypeVar
 
 from shinsokaku.atomic import replacing
 from shinsokaku.errors import InputError
 from shinsokaku.formats.names import FOREIGN, STANDARD_STREAM, PathLike, extension, format_of
+
+_Item = TypeVar("_Item")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def is_standard_output(path: PathLike | None) -> bool:
@@ -35,16 +41,46 @@ def open_output(path: PathLike | None, format: str) -> Iterator[BinaryIO]:
     if path is None or is_standard_output(path):
         if format in ("xlsx", "parquet") and sys.stdout.isatty():
             raise InputError(f"{format} is not for a terminal; name a file with -o")
-        sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with needing_room("standard output"):
+            sys.stdout.flush()
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
         return
-    with replacing(path) as temporary, temporary.open("wb") as stream:
+    with needing_room(path), replacing(path) as temporary, temporary.open("wb") as stream:
         if Path(path).suffix.lower() == ".gz":
             with gzip.GzipFile("", "wb", 6, stream, mtime=0) as stream:
                 yield stream
         else:
             yield stream
+
+
+@contextmanager
+def needing_room(place: PathLike, advice: str = "") -> Iterator[None]:
+    """Say where a full disk, a quota or a limit on file size was met."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise InputError(f"cannot be written: {os.strerror(error.errno)}{advice}", place) from None
+
+
+def needing_temporary_room() -> AbstractContextManager[None]:
+    return needing_room(tempfile.gettempdir(), "; set TMPDIR to a folder with more room")
+
+
+@contextmanager
+def spool(items: Iterable[_Item]) -> Iterator[Iterator[_Item]]:
+    """The same items, once all of them are in a temporary file."""
+    with ExitStack() as kept:
+        with needing_temporary_room(), ExitStack() as stack:
+            file, count = stack.enter_context(tempfile.TemporaryFile()), 0
+            for item in items:
+                pickle.dump(item, file, pickle.HIGHEST_PROTOCOL)  # read by this function alone
+                count += 1
+            file.seek(0)
+            kept.push(stack.pop_all())
+        yield (pickle.load(file) for _ in range(count))
 
 
 @contextmanager

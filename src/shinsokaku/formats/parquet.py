@@ -1,9 +1,10 @@
 """Parquet."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
+from pathlib import Path
 from typing import Any, BinaryIO
+from urllib.parse import unquote
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -11,7 +12,8 @@ import pyarrow.parquet as pq
 from shinsokaku.errors import InputError
 from shinsokaku.formats.cells import cell_text
 from shinsokaku.formats.decoding import open_seekable
-from shinsokaku.formats.names import PathLike
+from shinsokaku.formats.names import PathLike, source_name
+from shinsokaku.formats.output import spool
 
 _BATCH_ROWS = 1024
 _GROUP_BYTES = 16_000_000
@@ -28,6 +30,17 @@ def read_rows(path: PathLike) -> Iterator[Sequence[Any]]:
                 yield from zip(*map(_values, batch.columns), strict=True)
         except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
             raise InputError(f"is no readable Parquet file ({' '.join(str(error).split())})", path) from None
+
+
+def partition_cells(path: PathLike) -> dict[str, str | None]:
+    """The cells that a partitioned data set keeps in the names of a file's folders.
+
+    >>> partition_cells("corpus/year=2020/genre=a%20b/part-0.parquet")
+    {'year': '2020', 'genre': 'a b'}
+    """
+    folders = takewhile(lambda name: "=" in name[1:], reversed(Path(source_name(path)).parent.parts))
+    pairs = (map(unquote, name.split("=", 1)) for name in reversed(list(folders)))
+    return {key: None if value == "__HIVE_DEFAULT_PARTITION__" else value for key, value in pairs}
 
 
 def write_rows(stream: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -55,24 +68,34 @@ def to_array(values: Sequence[Any]) -> Any:
 
 def write_batches(stream: BinaryIO, batches: Iterable[Any]) -> None:
     """Write at least one Arrow batch. They wait on disk until the last has settled the columns and types."""
-    with tempfile.TemporaryFile() as spool:
-        kind = pa.null()
-        parts: list[tuple[Any, int]] = []  # each batch's schema and size
+    kind = pa.null()
+
+    def packed() -> Iterator[tuple[Any, Any, int]]:
+        nonlocal kind
         for batch in batches:
-            kind = _common_type(kind, pa.struct(batch.schema))
-            same = parts and parts[-1][0] == batch.schema
-            parts.append((parts[-1][0] if same else batch.schema, spool.write(batch.serialize())))
-        spool.seek(0)
-        schema = pa.schema(kind)
-        with pq.ParquetWriter(stream, schema, compression="zstd") as writer:
-            group, size = [], 0
-            for number, (own_schema, length) in enumerate(parts, 1):
-                rows = pa.ipc.read_record_batch(spool.read(length), own_schema).to_struct_array()
-                group.append(pa.RecordBatch.from_struct_array(_converted(rows, kind)))
-                size += length
-                if size >= _GROUP_BYTES or number == len(parts):
-                    writer.write_table(pa.Table.from_batches(group, schema))
-                    group, size = [], 0
+            kind = common_type(kind, pa.struct(batch.schema))
+            data = batch.serialize()
+            yield batch.schema.serialize(), pa.compress(data, "lz4"), data.size
+
+    def unpacked(schema: Any, data: Any, size: int) -> Any:
+        batch = pa.ipc.read_record_batch(pa.decompress(data, size, "lz4"), pa.ipc.read_schema(schema))
+        return pa.RecordBatch.from_struct_array(converted(batch.to_struct_array(), kind))
+
+    with spool(packed()) as waiting:
+        write_groups(stream, pa.schema(kind), (unpacked(*batch) for batch in waiting))
+
+
+def write_groups(stream: BinaryIO, schema: Any, batches: Iterable[Any]) -> None:
+    """Write Arrow batches that have one schema."""
+    with pq.ParquetWriter(stream, schema, compression="zstd") as writer:
+        group, size = [], 0
+        for batch in batches:
+            group.append(batch)
+            if (size := size + batch.nbytes) >= _GROUP_BYTES:
+                writer.write_table(pa.Table.from_batches(group, schema))
+                group, size = [], 0
+        if group:
+            writer.write_table(pa.Table.from_batches(group, schema))
 
 
 def _values(column: Any) -> list[Any]:
@@ -86,7 +109,8 @@ def _as_text(values: Iterable[Any]) -> Any:
     return pa.array([None if value is None else cell_text(value) for value in values], pa.string())
 
 
-def _common_type(first: Any, second: Any) -> Any:
+def common_type(first: Any, second: Any) -> Any:
+    """A type that holds the values of both: text, if no other does."""
     if first == second or pa.types.is_null(second):
         return first
     if pa.types.is_null(first):
@@ -94,7 +118,7 @@ def _common_type(first: Any, second: Any) -> Any:
     if pa.types.is_struct(first) and pa.types.is_struct(second):
         fields = {field.name: field.type for field in first}
         for field in second:
-            fields[field.name] = _common_type(fields.get(field.name, pa.null()), field.type)
+            fields[field.name] = common_type(fields.get(field.name, pa.null()), field.type)
         return pa.struct(fields)
     try:
         schemas = [pa.schema({"cell": first}), pa.schema({"cell": second})]
@@ -103,7 +127,8 @@ def _common_type(first: Any, second: Any) -> Any:
         return pa.string()
 
 
-def _converted(array: Any, kind: Any) -> Any:
+def converted(array: Any, kind: Any) -> Any:
+    """An array in a type from `common_type`."""
     if array.type == kind:
         return array
     if pa.types.is_null(array.type):
@@ -112,6 +137,6 @@ def _converted(array: Any, kind: Any) -> Any:
         return _as_text(array.to_pylist())
     if pa.types.is_struct(kind):
         own = dict(zip((field.name for field in array.type), array.flatten(), strict=True))
-        fields = [_converted(own.get(field.name, pa.nulls(len(array))), field.type) for field in kind]
+        fields = [converted(own.get(field.name, pa.nulls(len(array))), field.type) for field in kind]
         return pa.StructArray.from_arrays(fields, fields=list(kind), mask=array.is_null())
     return array.cast(kind, safe=False)

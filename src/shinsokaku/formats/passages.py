@@ -26,6 +26,10 @@ class Passage(Struct, gc=False):
     conllu: str | None = None
     """Its lines in a CoNLL-U file."""
 
+    @property
+    def other_cells(self) -> dict[str, Any] | None:
+        return self.cells and {name: cell for name, cell in self.cells.items() if name != self.column}
+
 
 class Batch(NamedTuple):
     sentences: Sequence[Sentence]

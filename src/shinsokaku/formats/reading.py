@@ -15,7 +15,7 @@ from shinsokaku.formats import aozora, chunagon, conllu, lattice, tables
 from shinsokaku.formats.cells import SAMPLE_ROWS, Expected, cell_text
 from shinsokaku.formats.decoding import open_previewed, whole_lines
 from shinsokaku.formats.limits import RECORD_CHARACTERS, SENTENCE_CHARACTERS
-from shinsokaku.formats.names import STANDARD_STREAM, PathLike, format_of, refuse_foreign
+from shinsokaku.formats.names import STANDARD_STREAM, PathLike, format_of, refuse_foreign, source_name
 from shinsokaku.formats.passages import Passage
 from shinsokaku.syntax.sentences import split, split_stream
 
@@ -25,6 +25,8 @@ TEXT_COLUMNS = ("text", "本文", "sentence", "文", "テキスト", "文章", "
 """The columns that are analysed when none is named."""
 
 _BINARY = ("xlsx", "parquet")
+_MARKERS = ("_SUCCESS", "_metadata", "_common_metadata")
+"""What Spark and Dask leave beside their partitions."""
 _PARSERS = {"cabocha": lattice.read_cabocha, "knp": lattice.read_knp, "conllu": conllu.read}
 _SIGNS = {
     "cabocha": lattice.CABOCHA_SIGNS,
@@ -52,23 +54,28 @@ class Reader:
         if self.format not in (None, *READABLE):
             raise InputError(f"{self.format} cannot be read; use {', '.join(READABLE)}")
 
-    def files(self, paths: Iterable[PathLike]) -> list[PathLike]:
-        """The paths with each folder replaced by the files under it, in order of name."""
+    def files(self, paths: PathLike | Iterable[PathLike], output: Path | None = None) -> list[PathLike]:
+        """The paths with each folder replaced by the files under it, in order of name.
+
+        The folder `output` is passed over. A file that may not be read is an error now, before any work.
+        """
         files: list[PathLike] = []
-        for path in paths:
+        for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
             if os.fspath(path) != STANDARD_STREAM and not Path(path).exists():
                 raise InputError("no such file or folder (to analyse a string, use -t)", path)
             files += (
-                self._files_under(Path(path))
+                self._files_under(Path(path), output and output.resolve())
                 if os.fspath(path) != STANDARD_STREAM and Path(path).is_dir()
                 else [path]
             )
+        for file in files:
+            if os.fspath(file) != STANDARD_STREAM and not os.access(file, os.R_OK):
+                raise InputError("Permission denied" if Path(file).exists() else "is a broken link", file)
         return files
 
     def read_file(self, path: PathLike) -> Iterator[Passage]:
         """The sentences of a file; of standard input for "-"."""
-        # A name that is not UTF-8 could not be written.
-        source = os.fspath(path).encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+        source = source_name(path)
         try:
             for passage in self._file_passages(path):
                 if len(passage.text) > SENTENCE_CHARACTERS:
@@ -80,17 +87,21 @@ class Reader:
                 yield passage
         except InputError as error:
             raise InputError(error.message, source, error.line) from None
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror or error}", source) from None
 
     def read_string(self, text: str) -> Iterator[Passage]:
         if self.format in _BINARY:
             raise InputError(f"{self.format} can be read from a file only")
         return self._passages(io.StringIO(text, newline=""), self.format or "text", "the text")
 
-    def _files_under(self, folder: Path) -> list[Path]:
+    def _files_under(self, folder: Path, output: Path | None) -> list[Path]:
         found = []
         for parent, folders, names in os.walk(folder, onerror=_raise):
             folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-            found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+            if output:
+                folders[:] = [name for name in folders if Path(parent, name).resolve() != output]
+            found += [Path(parent, name) for name in names if not name.startswith((".", "~$", *_MARKERS))]
         for kinds in ([self.format], ["text"], [None]) if self.format else (READABLE,):
             if taken := sorted(path for path in found if format_of(path) in kinds):
                 if skipped := sorted(set(found).difference(taken)):

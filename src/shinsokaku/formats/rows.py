@@ -1,13 +1,12 @@
 """Analyses as flat tables: a row for each argument, behind the user's own cells."""
 
-import pickle
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, zip_longest
 from typing import Any
 
 from shinsokaku.errors import InputError
 from shinsokaku.formats.cells import distinct
+from shinsokaku.formats.output import spool
 from shinsokaku.formats.passages import Batch
 from shinsokaku.results import Argument, Sentence
 
@@ -43,15 +42,13 @@ def flatten(batches: Iterable[Batch], columns_vary: bool) -> tuple[list[str], It
 
 def _spooled(groups: Iterable[list[_Entry]], names: dict[str, None]) -> Iterator[list[_Entry]]:
     """The same groups, once all have been seen and their columns added to `names`."""
-    with tempfile.TemporaryFile() as spool:
-        count = 0
-        for group in groups:
-            names |= {name: None for _, cells in group for name in cells}
-            pickle.dump(group, spool)  # read by this function alone
-            count += 1
-        spool.seek(0)
-        for _ in range(count):
-            yield pickle.load(spool)
+
+    def noted(group: list[_Entry]) -> list[_Entry]:
+        names.update({name: None for _, cells in group for name in cells})
+        return group
+
+    with spool(map(noted, groups)) as waiting:
+        yield from waiting
 
 
 def _rows(found: Iterable[_Entry], own: dict[str, None]) -> Iterator[Sequence[Any]]:

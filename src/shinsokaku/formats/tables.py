@@ -92,7 +92,9 @@ def open_table(
 
         rows = parquet.read_rows(path)
         columns = distinct(next(rows))
-        return Table(path, columns, enumerate((dict(zip(columns, row, strict=True)) for row in rows), 1))
+        shared = {name: cell for name, cell in parquet.partition_cells(path).items() if name not in columns}
+        cells = (dict(zip(columns, row, strict=True), **shared) for row in rows)
+        return Table(path, [*columns, *shared], enumerate(cells, 1))
     return parse_table(read_lines(path, encoding), path, likely, format)
 
 

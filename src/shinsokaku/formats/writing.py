@@ -1,7 +1,8 @@
 """From analysed sentences to a file of any format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import Any
 
 from shinsokaku.errors import InputError
 from shinsokaku.formats import conllu, delimited, jsonl, reports, rows, tables
@@ -9,8 +10,11 @@ from shinsokaku.formats.cells import cell_text
 from shinsokaku.formats.names import PathLike
 from shinsokaku.formats.output import open_output, output_format
 from shinsokaku.formats.passages import Batch
+from shinsokaku.results import Sentence
 
 WRITABLE = (*tables.WRITABLE, "conllu")
+ENCODABLE = ("jsonl", "parquet")
+"""The formats in which no batch depends on another, so that any process can encode one."""
 
 _WRITERS = {"table": reports.write_terminal, "html": reports.write_page, "conllu": conllu.write}
 
@@ -26,17 +30,12 @@ def write_analysed(
     format = format or output_format(path, "jsonl")
     if format not in WRITABLE:
         raise InputError(f"{format} cannot be written; use {', '.join(WRITABLE)}")
+    if format in ENCODABLE:
+        write_encoded(path, (encode(batch.sentences, format) for batch in batches), format)
+        return
     with open_output(path, format) as stream:
-        if format == "jsonl":
-            jsonl.write_objects(stream, (batch.sentences for batch in batches))
-        elif format in _WRITERS:
+        if format in _WRITERS:
             _WRITERS[format](stream, batches)
-        elif format == "parquet":
-            from shinsokaku.formats import arrow, parquet
-
-            parquet.write_batches(
-                stream, (arrow.to_batch(batch.sentences) for batch in chain([Batch([])], batches))
-            )
         elif format == "xlsx":
             from shinsokaku.formats import workbook
 
@@ -45,3 +44,22 @@ def write_analysed(
             workbook.write_rows(stream, *rows.flatten(chain([first], batches), columns_vary), note)
         else:
             delimited.write_rows(stream, *rows.flatten(batches, columns_vary), delimited.SEPARATORS[format])
+
+
+def encode(sentences: Sequence[Sentence], format: str) -> Any:
+    """Bytes of JSON Lines, or an Arrow batch for Parquet."""
+    if format == "jsonl":
+        return jsonl.encode(sentences)
+    from shinsokaku.formats import arrow
+
+    return arrow.to_batch(sentences)
+
+
+def write_encoded(path: PathLike | None, encoded: Iterable[Any], format: str) -> None:
+    with open_output(path, format) as stream:
+        if format == "jsonl":
+            stream.writelines(encoded)
+        else:
+            from shinsokaku.formats import parquet
+
+            parquet.write_batches(stream, chain([encode([], format)], encoded))
