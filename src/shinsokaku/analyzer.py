@@ -17,7 +17,6 @@ from shinsokaku.cases.parts import read_in_parts
 from shinsokaku.cases.shipped import default_model, fast_model
 from shinsokaku.errors import InputError
 from shinsokaku.frames import Frames, build_frames
-from shinsokaku.packing import Packed
 from shinsokaku.predicates.tagger import Tagger
 from shinsokaku.results import Sentence
 from shinsokaku.syntax.markers import FORMS, find_markers
@@ -176,7 +175,7 @@ def _portions(texts: Iterable[str], lines: bool) -> Iterator[_Portion]:
 
 def _analyze_portion(analyzer: Analyzer, portion: _Portion) -> list[Sentence]:
     pieces, _ = portion
-    return Packed(analyzer.analyze_sentences([text for _, text in pieces], [start for start, _ in pieces]))
+    return analyzer.analyze_sentences([text for _, text in pieces], [start for start, _ in pieces])
 
 
 @functools.lru_cache(maxsize=4)

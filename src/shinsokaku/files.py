@@ -20,7 +20,6 @@ from shinsokaku.formats.passages import Batch, Passage
 from shinsokaku.formats.reading import Reader
 from shinsokaku.formats.stored import stamp
 from shinsokaku.formats.writing import ENCODABLE, encode, write_analysed, write_encoded
-from shinsokaku.packing import Packed
 from shinsokaku.results import Sentence
 from shinsokaku.workers import in_order
 
@@ -109,7 +108,7 @@ def _results(
 
 def _result(versions: dict[str, str], format: str | None, analyzer: Analyzer, batch: list[Passage]) -> Any:
     sentences = analyze_batch(batch, analyzer, versions)
-    return encode(sentences, format) if format in ENCODABLE else Packed(sentences)
+    return encode(sentences, format) if format in ENCODABLE else sentences
 
 
 def _weight(passage: Passage) -> int:
