@@ -53,3 +53,15 @@ class Sentence(Struct, frozen=True, omit_defaults=True):
     """That row's other cells."""
     versions: dict[str, str] | None = None
     """In an analysis of files: the stored format's version, and those of the models and the dictionary."""
+
+    def _repr_html_(self) -> str:
+        return Sentences([self])._repr_html_()
+
+
+class Sentences(list[Sentence]):
+    """A list of sentences that Jupyter shows as coloured text."""
+
+    def _repr_html_(self) -> str:
+        from shinsokaku.integrations.notebook import sentences_markup
+
+        return sentences_markup(self)

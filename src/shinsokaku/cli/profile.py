@@ -1,0 +1,30 @@
+"""`shinsokaku profile`: a predicate's frames and typical nouns, or the roles that a noun plays."""
+
+import argparse
+from pathlib import Path
+
+from shinsokaku.cli.options import typed
+from shinsokaku.cli.querying import add_query_options, conditions_in, open_corpus
+from shinsokaku.errors import InputError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: shinsokaku profile 行く novels.parquet"
+    parser.add_argument("word", metavar="WORD", help="a predicate in its dictionary form, or a noun")
+    add_query_options(parser)
+    parser.add_argument(
+        "--top", type=int, default=10, metavar="N", help="frames, slots and words (default: 10)"
+    )
+
+
+def run(options: argparse.Namespace) -> None:
+    if (
+        not Path(options.analysed).exists() and Path(options.word).exists()
+    ):  # the corpus first, as in `search`
+        options.word, options.analysed = options.analysed, options.word
+    word = typed(options.word)
+    found = open_corpus(options).profile(word, top=options.top, **conditions_in(options))
+    if not (found.uses or found.noun_uses):
+        message = f"has no predicate or head noun {word!r}; give a dictionary form, spelt as in the text"
+        raise InputError(message, options.analysed)
+    found.write(options.output, options.to, options.lang)

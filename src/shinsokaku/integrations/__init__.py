@@ -1,0 +1,1 @@
+"""Shinsokaku in Jupyter, data frames and spaCy."""

@@ -1,0 +1,5 @@
+"""Searching and counting an analysed corpus."""
+
+from shinsokaku.queries.corpus import Corpus
+
+__all__ = ["Corpus"]
