@@ -12,6 +12,7 @@ from shinsokaku.cli.options import CORPUS, add_corpus_option
 from shinsokaku.errors import require_extra
 from shinsokaku.training.corpus import archives, build, labels, selection, sheets
 from shinsokaku.training.corpus.records import UNLABELLED, Record, read_rows
+from shinsokaku.training.dictionary import thesaurus
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +30,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     building.add_argument(
         "--labels", type=Path, default=labels.ORIGINAL, metavar="FOLDER", help="other label files"
+    )
+    building.add_argument(
+        "--thesaurus",
+        type=Path,
+        metavar="XLSX",
+        help=f"the Predicate Thesaurus (default: {thesaurus.SPREADSHEET} among the archives)",
     )
     building.set_defaults(action=_build)
 
@@ -68,11 +75,18 @@ def run(options: argparse.Namespace) -> int | None:
 
 def _build(options: argparse.Namespace) -> None:
     server = None if options.archives else options.server
-    counts = build.build(
-        options.output, options.archives or options.output / "archives", server, options.labels
-    )
-    for name, count in counts.items():
+    folder = options.archives or options.output / "archives"
+    for name, count in build.build(options.output, folder, server, options.labels).items():
         print(f"{options.output / name}: {count:,} rows")
+    entries = options.output / thesaurus.ENTRIES
+    if options.labels != labels.ORIGINAL:  # for other labels, only their own sources are downloaded
+        server = None
+    if spreadsheet := options.thesaurus or thesaurus.obtain(folder, server):
+        print(f"{entries}: {thesaurus.build(spreadsheet, entries):,} rows")
+    else:
+        print(
+            f"{entries}: skipped, since {folder} holds no {thesaurus.SPREADSHEET}; name it with --thesaurus"
+        )
 
 
 def _pick(options: argparse.Namespace) -> None:

@@ -1,4 +1,4 @@
-"""The default attribute model: kernel regression, nearest entries, a network and votes, under one calibration."""
+"""The default attribute model: kernel regression, nearest entries, a network and votes, weighed together."""
 
 import functools
 import zlib
@@ -22,7 +22,7 @@ _BATCH = 256
 
 
 class DefaultModel:
-    """Its known entries are sorted by attribute. Only their vectors' rows and their nounless patterns are kept."""
+    """Its known entries are sorted by attribute. It keeps their vectors' rows, and no noun's text."""
 
     def __init__(self, stored: ModelFile) -> None:
         self.stored = stored
@@ -71,7 +71,7 @@ class DefaultModel:
             yield from map(rankings.__getitem__, range(len(sides)))
 
     def signals(self, queries: Description, side: str) -> tuple[Floats, list[Floats]]:
-        """The signals, [queries, attributes, SIGNALS], and each query's overall similarity to the known entries."""
+        """The signals, [queries, attributes, SIGNALS], and each query's similarity to each known entry."""
         compared = self._memory.compare(queries, side == "english")
         fitted = np.array(list(map(Similarities.kernel, compared))) @ self._coefficients[side]
         overall = list(map(Similarities.overall, compared))

@@ -1,4 +1,4 @@
-"""Entries as the default model sees them: rows of pretrained vectors for the predicate, the English and the nouns."""
+"""Entries as the default model sees them: rows of vectors for the predicate, the English and the nouns."""
 
 import functools
 import re
@@ -23,15 +23,15 @@ GROUPS = 4
 TOPIC = 1 << OTHER_SLOT
 """The bit of a frame that says that N1 takes は. The bits below it are the slots N1 to N7, and any other."""
 
-# The columns of a described head: two keys, its kind, rows for its stem and its first and last part, its marks.
+# The columns of a described head: two keys, its kind, rows for its stem, first part and last part, and marks.
 STEM, READING, KIND, CHIVE, SENSES, MARKS = 0, 1, 2, slice(3, 6), slice(6, 9), slice(9, 15)
 _MOST_KANJI, _MOST_SYNONYM_GROUPS, _MOST_NOUNS, _MOST_ENGLISH, _MOST_SMALL = 4, 2, 3, 4, 3
 FIRST_SYNONYM_MARK = 0x110000
 """A mark is a kanji's code point or, from here up, one of the dictionary's synonym groups."""
 
 _KANJI = re.compile("[㐀-鿿]")
-_SMALL_WORDS = frozenset(
-    "a an the to of in on at for with from by into onto as be one's oneself and or up down out off over about".split()  # noqa: SIM905
+_SMALL_WORDS = frozenset(("up", "down", "out", "off", "over", "about")).union(
+    "a an the to of in on at for with from by into onto as be one's oneself and or".split()  # noqa: SIM905
 )
 _LINKING_VERBS = ("be", "become", "get", "feel", "look", "grow", "make")
 _Item = TypeVar("_Item")
@@ -95,7 +95,7 @@ def unit(table: NDArray[Any]) -> Floats:
 
 
 def head_blocks(head: Ints) -> list[Floats]:
-    """A predicate's vectors: chiVe's, that of its senses, chiVe's for its first and last part, its parts' senses."""
+    """A predicate's vectors: its own, its senses', its first and last part's, and its parts' senses'."""
     chive = word_vectors().table[head[:, CHIVE]].astype(np.float32)  # [heads, 3, width]
     senses = _vectors(SENSE_VECTORS).table[head[:, SENSES]].astype(np.float32)
     whole = np.where(head[:, CHIVE][:, :1] > 0, chive[:, 0], chive[:, 1] + chive[:, 2])
@@ -113,7 +113,7 @@ def english_blocks(english: Ints) -> list[Floats]:
 
 
 def noun_blocks(nouns: Ints, frame: Ints, kind: Ints) -> list[Floats]:
-    """The slots' vectors: all nouns, the object or else the subject, each group, the frame, the predicate's kind."""
+    """The slots' vectors: all nouns, the object or else the subject, each group, the frame and the kind."""
     table = word_vectors().table[:, :144]
     groups = unit(table[nouns[:, :, 0]] + np.float32(0.4) * table[nouns[:, :, 1:]].sum(2, np.float32))
     first, second, third, other = groups.swapaxes(0, 1)  # each [entries, width]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from shinsokaku.errors import InputError
-from shinsokaku.formats.cells import SAMPLE_ROWS, cell_text, has_names
+from shinsokaku.formats.cells import SAMPLE_ROWS, cell_text, has_names, plain_name
 from shinsokaku.formats.decoding import read_lines
 from shinsokaku.formats.names import PathLike, format_of, refuse_foreign
 from shinsokaku.formats.output import as_text, open_output
@@ -28,6 +28,13 @@ class Row(NamedTuple):
     """The whole row of a table; for a line of text, the line under `entry`."""
     text: str
     """The entry as the user wrote it."""
+
+    def cell(self, column: str) -> str:
+        """The text in a column of this name, in lower case; empty if there is none."""
+        return next(
+            (plain_name(cell_text(cell)) for name, cell in self.cells.items() if plain_name(name) == column),
+            "",
+        )
 
 
 def read_entries(
@@ -64,7 +71,7 @@ def write_entries(path: PathLike | None, entries: Iterable[Entry], format: str |
 
 
 _Written = tuple[int, str, dict[str, Any], str, str]
-"""A line's number, its entry, its cells, and the English and the attributes that it holds beside the entry."""
+"""A line's number, its entry, its cells, and any English and attributes beside the entry."""
 
 
 def _written(path: PathLike, encoding: str | None) -> Iterator[_Written]:

@@ -1,4 +1,4 @@
-"""How alike two entries are, in their predicates, their slots and their English; and the kernel made of that."""
+"""How alike two entries are, in predicate, slots and English; and the kernel made of that."""
 
 import functools
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ SIDES = tuple(_TERMS)
 
 
 class Similarities(NamedTuple):
-    """Those of one query: each is [entries], and at most 1. A row at a time stays in the processor's cache."""
+    """Those of one query: each is [entries], and at most 1. One row stays in the processor's cache."""
 
     predicate: Floats
     slots: Floats
@@ -51,7 +51,7 @@ class Similarities(NamedTuple):
 
 
 class Memory:
-    """Entries to compare others with. A predicate or an English pattern that several share is compared once."""
+    """Entries to compare others with. A predicate or an English pattern that recurs is compared once."""
 
     def __init__(self, entries: Description) -> None:
         self._entries = entries

@@ -1,4 +1,4 @@
-"""The quick half of the default model, which reads Japanese alone: a small network, and votes from known entries.
+"""The quick half of the default model, which reads Japanese alone: a network, and known entries' votes.
 
 The network works on the grid of `layers`, so that a result does not depend on its batch.
 """
@@ -30,7 +30,7 @@ _NOUN_WIDTHS = (32, 64, 40, 24)
 _HEAD_SCALE = 4
 _SLOT_UNIT = 2 * UNIT
 _FRAME_BITS = (np.arange(2 * TOPIC)[:, None] >> np.arange(1, OTHER_SLOT) & 1).astype(np.float32) * _SLOT_UNIT
-"""For each frame, whether it has N2 to N7 and any other slot. N1 is left out, since sentences often omit it."""
+"""For each frame, whether it has N2 to N7 and any other slot. N1 is left out: sentences often omit it."""
 
 
 def head_inputs(head: Ints) -> Floats:  # [predicates, width]
@@ -51,7 +51,7 @@ def slot_inputs(nouns: Ints, frame: Ints) -> Floats:  # nouns are [predicates, G
 
 
 class Network(Layers):
-    """One hidden layer. What the predicate adds to it is computed apart, so that it can be kept for a lemma."""
+    """One hidden layer. What the predicate adds to it is computed apart, to be kept for a lemma."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         super().__init__({name[8:]: array for name, array in arrays.items() if name.startswith("network/")})

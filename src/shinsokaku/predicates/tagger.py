@@ -20,12 +20,12 @@ _MOST_LEMMAS = 30_000
 """The lemmas' cache is started anew at this size, so that memory does not grow with the input."""
 _LONGEST_LEMMA = 40
 _HEAD_VOTES, _SLOT_VOTES = (2.5, 0.5), (1.5, 3.5)
-"""What each of `network.VOTES` adds to a score. A known predicate in a text mostly has one of its known senses."""
+"""What each of `network.VOTES` adds to a score. A predicate in a text mostly has a known sense."""
 _PASSIVE = VOICES.index("passive")
 
 
 class Tagger:
-    """Uses the network and the votes of a default attribute model. One instance serves one thread at a time."""
+    """Uses a default model's network and votes. One instance serves one thread at a time."""
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self._model = (

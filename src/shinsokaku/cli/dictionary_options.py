@@ -1,0 +1,67 @@
+"""Groups of options that the actions of `shinsokaku dictionary` share."""
+
+import argparse
+from pathlib import Path
+
+from shinsokaku.formats.tables import WRITABLE
+
+
+def reading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", metavar="NAME", help="of the entries, where it is not told right")
+
+
+def labelled(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "entries", type=Path, metavar="ENTRIES", help="a table with the columns entry and attribute"
+    )
+    reading(parser)
+
+
+def using(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", type=Path, metavar="PATH", help="a model made by `dictionary train`")
+
+
+def ruling(parser: argparse.ArgumentParser) -> None:
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument(
+        "--conditions", type=Path, metavar="FILE", help="your conditions instead of the shipped ones"
+    )
+    choice.add_argument("--no-conditions", action="store_true", help="rule nothing out")
+    parser.add_argument("--strict", action="store_true", help="also apply the rules marked `usually`")
+    parser.add_argument("--taxonomy", type=Path, metavar="TABLE", help="your taxonomy instead of WordNet")
+
+
+def training(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--method", choices=("default", "tree"), default="default", help="tree is the paper's"
+    )
+    parser.add_argument(
+        "--several",
+        choices=("repeat", "omit"),
+        help="an entry with several attributes is repeated for each (default), or left out",
+    )
+    parser.add_argument(
+        "--min-cases",
+        type=positive,
+        default=1,
+        metavar="N",
+        help="on each side of the tree's tests (default: 1; C5.0's is 2)",
+    )
+    parser.add_argument(
+        "--guided", action="store_true", help="let the tree test which conditions an entry breaks"
+    )
+
+
+def writing(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+
+
+def tabling(parser: argparse.ArgumentParser) -> None:
+    writing(parser)
+    parser.add_argument("--to", choices=WRITABLE, help="the format; default: that of the output's extension")
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)

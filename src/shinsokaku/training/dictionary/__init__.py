@@ -1,0 +1,1 @@
+"""Building the predicate dictionary, and fitting and evaluating the attribute models."""
