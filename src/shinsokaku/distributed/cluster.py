@@ -2,6 +2,7 @@
 
 import logging
 import operator
+import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
@@ -42,6 +43,7 @@ def connect(address: str | None = None, jobs: int = ALL_CORES) -> Iterator[Any]:
                 dashboard_address="127.0.0.1:0",  # else the scheduler takes a fixed port for its HTTP server
                 scheduler_kwargs={"dashboard": False},
                 silence_logs=logging.CRITICAL,
+                preload=[__name__],
             )
             yield stack.enter_context(Client(stack.enter_context(cluster), set_as_default=False))
             return
@@ -50,6 +52,11 @@ def connect(address: str | None = None, jobs: int = ALL_CORES) -> Iterator[Any]:
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers ({error})", address) from None
         yield client
+
+
+def dask_setup(_worker: Any) -> None:
+    """Dask calls this as a local worker starts. Ctrl-C is for the command, which then closes the cluster."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def run_all(

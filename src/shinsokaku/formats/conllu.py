@@ -12,6 +12,7 @@ from shinsokaku.formats.passages import Batch, Passage
 from shinsokaku.results import Argument, Sentence
 from shinsokaku.syntax.tokenizer import Tokenizer
 from shinsokaku.syntax.trees import Tree
+from shinsokaku.syntax.words import Word
 
 SIGNS = re.compile(r"\A(?:#.*\n)*1(?:-[0-9]+)?(?:\t[^\t\n]+){9}\r?\n")
 
@@ -48,11 +49,14 @@ def write(stream: BinaryIO, batches: Iterable[Batch]) -> None:
     tokenize = Tokenizer()
     count, gap = 0, ""
     for batch in batches:
-        for sentence, passage in zip_longest(*batch):
-            if passage and passage.conllu:
-                lines = _LINE.findall(passage.conllu)
+        given = [(sentence, passage and passage.conllu) for sentence, passage in zip_longest(*batch)]
+        raw = [sentence.text for sentence, block in given if not block and sentence.text.strip()]
+        made = _new_blocks(raw, tokenize)
+        for sentence, block in given:
+            if block:
+                lines = _LINE.findall(block)
             elif sentence.text.strip():
-                lines = _new_block(sentence.text, count := count + 1, tokenize)
+                lines = [f"# sent_id = {(count := count + 1)}\n", *next(made)]
             else:
                 continue
             stream.write((gap + "".join(_with_roles(lines, sentence))).encode())
@@ -152,20 +156,27 @@ def _misc(argument: Argument) -> list[str]:
     ]
 
 
-def _new_block(text: str, number: int, tokenize: Tokenizer) -> list[str]:
-    text = _UNFIT_FOR_LINE.sub(" ", text)
-    tokens = tokenize([text])
-    known = dict(
-        zip(zip(tokens.start.tolist(), tokens.end.tolist(), strict=True), tokens.word.tolist(), strict=True)
-    )
-    edges = sorted({0, len(text), *(edge for span in known for edge in span)})
-    lines = [f"# sent_id = {number}\n", f"# text = {text}\n"]
-    for start, end in pairwise(edges):  # with what the tokeniser passed over
-        if form := text[start:end].strip():
-            word = tokens.lexicon.words[known[start, end]] if (start, end) in known else None
-            lemma, tag = (
-                (word.lemma, "-".join(part for part in word.pos if part != "*")) if word else ("_", "_")
-            )
-            misc = "_" if text[end - 1 : end + 1] != text[end - 1 : end + 1].strip() else "SpaceAfter=No"
-            lines.append(f"{len(lines) - 1}\t{form}\t{lemma.strip() or '_'}\t_\t{tag}\t_\t_\t_\t_\t{misc}\n")
-    return [*lines, "\n"]
+def _new_blocks(texts: Sequence[str], tokenize: Tokenizer) -> Iterator[list[str]]:
+    """The lines of each text, but for its number."""
+    tokens = tokenize([_UNFIT_FOR_LINE.sub(" ", text) for text in texts])
+    starts, ends, rows = tokens.start.tolist(), tokens.end.tolist(), tokens.word.tolist()
+    described = {row: _lemma_and_tag(tokens.lexicon.words[row]) for row in set(rows)}
+    known = dict(zip(zip(starts, ends, strict=True), map(described.get, rows), strict=True))
+    bounds = tokens.sentence_bounds.tolist()
+    spans = pairwise(sorted({*bounds, *starts, *ends}))  # with what the tokeniser passed over
+    for first, last in pairwise(bounds):
+        lines = [f"# text = {tokens.text[first:last]}\n"]
+        for start, end in spans:
+            if form := tokens.text[start:end].strip():
+                edge = tokens.text[end - 1 : min(end + 1, last)]
+                misc = "SpaceAfter=No" if edge == edge.strip() else "_"
+                word = known.get((start, end), "_\t_\t_")
+                lines.append(f"{len(lines)}\t{form}\t{word}\t_\t_\t_\t_\t{misc}\n")
+            if end == last:
+                break
+        yield [*lines, "\n"]
+
+
+def _lemma_and_tag(word: Word) -> str:
+    """The columns LEMMA, UPOS and XPOS."""
+    return f"{word.lemma.strip() or '_'}\t_\t{'-'.join(part for part in word.pos if part != '*')}"

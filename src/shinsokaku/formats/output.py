@@ -8,7 +8,7 @@ import pickle
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO, TypeVar
 
@@ -41,10 +41,9 @@ def open_output(path: PathLike | None, format: str) -> Iterator[BinaryIO]:
     if path is None or is_standard_output(path):
         if format in ("xlsx", "parquet") and sys.stdout.isatty():
             raise InputError(f"{format} is not for a terminal; name a file with -o")
-        with needing_room("standard output"):
-            sys.stdout.flush()
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
+        with needing_room("standard output"), _standard_output() as stream:
+            yield stream
+            stream.flush()
         return
     with needing_room(path), replacing(path) as temporary, temporary.open("wb") as stream:
         if Path(path).suffix.lower() == ".gz":
@@ -52,6 +51,14 @@ def open_output(path: PathLike | None, format: str) -> Iterator[BinaryIO]:
                 yield stream
         else:
             yield stream
+
+
+def _standard_output() -> AbstractContextManager[BinaryIO]:
+    """With a buffer of its own. Python's may be missing, and then a short write goes unseen."""
+    sys.stdout.flush()
+    if sys.stdout is sys.__stdout__:
+        return open(sys.stdout.fileno(), "wb", closefd=False)
+    return nullcontext(sys.stdout.buffer)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from typing import IO, Any, BinaryIO
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
+from openpyxl.writer.excel import ExcelWriter
 
 from shinsokaku.errors import InputError
 from shinsokaku.formats import limits
@@ -25,6 +26,7 @@ from shinsokaku.formats.cells import (
 )
 from shinsokaku.formats.decoding import open_seekable
 from shinsokaku.formats.names import PathLike
+from shinsokaku.formats.output import needing_temporary_room
 
 # A workbook spells the characters that XML lacks as _x000B_, and so the _ that starts such a spelling too.
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -59,15 +61,14 @@ def write_rows(
     book.properties.creator, book.properties.description = "Shinsokaku", note
     sheet = book.create_sheet("shinsokaku")
     sheet.freeze_panes = "A2"
-    try:
+    with needing_temporary_room(), closing(sheet):
         for number, row in enumerate(chain([columns], rows), 1):
             if number > limits.SHEET_ROWS or len(row) > limits.SHEET_COLUMNS:
                 size = f"{limits.SHEET_ROWS:,} rows of {limits.SHEET_COLUMNS:,} columns"
                 raise InputError(f"Excel holds no more than {size}; write .csv or .parquet")
             sheet.append([_cell(sheet, value, number) for value in row])
-    finally:
-        sheet.close()
-    book.save(stream)
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:  # `save` leaves it open on an error
+        ExcelWriter(book, archive).write_data()
 
 
 def _check_size(file: IO[bytes], path: PathLike) -> None:
