@@ -26,7 +26,7 @@ def analyzer():
 
 @pytest.fixture
 def hired(monkeypatch):
-    """The workers of a test. Batches are small, and the caller waits for workers to start, so that they share."""
+    """A test's workers. Batches are small, and the caller waits for workers to start, so that they share."""
     started = []
 
     class Awaited(workers._Worker):

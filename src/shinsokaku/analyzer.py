@@ -71,8 +71,8 @@ class Analyzer:
         self._attributes = Tagger(attribute_model)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        models = {"fast": self._fast, "model": self._source, "attribute_model": self._attribute_source}
-        return functools.partial(_restored, **models, **self.options), tuple(self.versions.values())
+        options = self.options | {"model": self._source, "attribute_model": self._attribute_source}
+        return functools.partial(_restored, fast=self._fast, **options), tuple(self.versions.values())
 
     @property
     def options(self) -> dict[str, Any]:

@@ -50,16 +50,16 @@ def write(stream: BinaryIO, batches: Iterable[Batch]) -> None:
     count, gap = 0, ""
     for batch in batches:
         given = [(sentence, passage and passage.conllu) for sentence, passage in zip_longest(*batch)]
-        raw = [sentence.text for sentence, block in given if not block and sentence.text.strip()]
+        raw = [sentence for sentence, block in given if not block and sentence.text.strip()]
         made = _new_blocks(raw, tokenize)
         for sentence, block in given:
             if block:
-                lines = _LINE.findall(block)
+                lines = _with_roles(_LINE.findall(block), sentence)
             elif sentence.text.strip():
                 lines = [f"# sent_id = {(count := count + 1)}\n", *next(made)]
             else:
                 continue
-            stream.write((gap + "".join(_with_roles(lines, sentence))).encode())
+            stream.write((gap + "".join(lines)).encode())
             gap = "" if lines[-1].isspace() else "\n" if lines[-1][-1] in "\r\n" else "\n\n"  # between files
 
 
@@ -134,7 +134,7 @@ def _tree(words: Sequence[_Word], starts: Sequence[int], line: int) -> Tree | No
 def _with_roles(lines: list[str], sentence: Sentence) -> list[str]:
     words = _words(lines, 1)
     _, starts = _text(lines, words)
-    marked = {bisect_right(starts, argument.particle_start) - 1: argument for argument in sentence.arguments}
+    marked = _marked(starts, sentence)
     for index, word in enumerate(words):
         others = [item for item in word.misc if not item.startswith(_OURS)]
         if index in marked or others != word.misc:
@@ -144,6 +144,11 @@ def _with_roles(lines: list[str], sentence: Sentence) -> list[str]:
             line_end = line[len(line.rstrip("\r\n")) :]
             lines[word.line] = line[: line.rindex("\t") + 1] + ("|".join(misc) or "_") + line_end
     return lines
+
+
+def _marked(starts: Sequence[int], sentence: Sentence) -> dict[int, Argument]:
+    """The arguments, by the word in which their particle starts."""
+    return {bisect_right(starts, argument.particle_start) - 1: argument for argument in sentence.arguments}
 
 
 def _misc(argument: Argument) -> list[str]:
@@ -156,25 +161,29 @@ def _misc(argument: Argument) -> list[str]:
     ]
 
 
-def _new_blocks(texts: Sequence[str], tokenize: Tokenizer) -> Iterator[list[str]]:
-    """The lines of each text, but for its number."""
-    tokens = tokenize([_UNFIT_FOR_LINE.sub(" ", text) for text in texts])
+def _new_blocks(sentences: Sequence[Sentence], tokenize: Tokenizer) -> Iterator[list[str]]:
+    """The lines of each sentence, but for its number."""
+    tokens = tokenize([_UNFIT_FOR_LINE.sub(" ", sentence.text) for sentence in sentences])
     starts, ends, rows = tokens.start.tolist(), tokens.end.tolist(), tokens.word.tolist()
     described = {row: _lemma_and_tag(tokens.lexicon.words[row]) for row in set(rows)}
     known = dict(zip(zip(starts, ends, strict=True), map(described.get, rows), strict=True))
     bounds = tokens.sentence_bounds.tolist()
     spans = pairwise(sorted({*bounds, *starts, *ends}))  # with what the tokeniser passed over
-    for first, last in pairwise(bounds):
-        lines = [f"# text = {tokens.text[first:last]}\n"]
+    for sentence, (first, last) in zip(sentences, pairwise(bounds), strict=True):
+        lines, places = [], []
         for start, end in spans:
             if form := tokens.text[start:end].strip():
                 edge = tokens.text[end - 1 : min(end + 1, last)]
                 misc = "SpaceAfter=No" if edge == edge.strip() else "_"
                 word = known.get((start, end), "_\t_\t_")
-                lines.append(f"{len(lines)}\t{form}\t{word}\t_\t_\t_\t_\t{misc}\n")
+                lines.append(f"{len(lines) + 1}\t{form}\t{word}\t_\t_\t_\t_\t{misc}\n")
+                places.append(start - first)
             if end == last:
                 break
-        yield [*lines, "\n"]
+        for index, argument in _marked(places, sentence).items():
+            stem = lines[index][:-2] if lines[index].endswith("_\n") else f"{lines[index][:-1]}|"
+            lines[index] = f"{stem}{'|'.join(_misc(argument))}\n"
+        yield [f"# text = {tokens.text[first:last]}\n", *lines, "\n"]
 
 
 def _lemma_and_tag(word: Word) -> str:

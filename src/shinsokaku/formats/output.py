@@ -56,8 +56,8 @@ def open_output(path: PathLike | None, format: str) -> Iterator[BinaryIO]:
 def _standard_output() -> AbstractContextManager[BinaryIO]:
     """With a buffer of its own. Python's may be missing, and then a short write goes unseen."""
     sys.stdout.flush()
-    if sys.stdout is sys.__stdout__:
-        return open(sys.stdout.fileno(), "wb", closefd=False)
+    if sys.__stdout__ and sys.stdout is sys.__stdout__:
+        return open(sys.__stdout__.fileno(), "wb", closefd=False)
     return nullcontext(sys.stdout.buffer)
 
 
