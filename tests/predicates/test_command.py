@@ -111,7 +111,8 @@ def test_several_attributes_are_repeated_or_left_out():
 
 
 def test_proposed_conditions_can_be_used_and_spare_their_entries(command, dictionary, models, tmp_path):
-    assert command("conditions", dictionary, "-o", rules := tmp_path / "rules.txt")[0] == 0
+    rules = tmp_path / "rules.txt"
+    assert command("conditions", dictionary, "-o", rules)[0] == 0
     assert "predicate is adjective" in rules.read_text("utf-8")
     output = command("evaluate", dictionary, "--model", models["tree"], "--conditions", rules)[1]
     assert "matches ruled out (%)\t0.0" in output

@@ -118,7 +118,7 @@ class Assistant:
                 if (fault := self._fault(entry, name, ranking, best))
             ]
             yield [
-                Finding(*fault, best and best.attribute)
+                Finding(*fault, best.attribute if best else None)
                 for fault in (faults if entry.attributes else [("", "missing", "")])
             ]
 

@@ -56,7 +56,7 @@ class DefaultModel:
     def rank(self, entries: Sequence[Entry]) -> Iterator[Ranking]:
         for start in range(0, len(entries), _BATCH):
             queries = describe(entries[start : start + _BATCH])
-            sides = queries.english.any(1) & ("english" in self._coefficients)
+            sides = np.logical_and(queries.english.sum(1), "english" in self._coefficients)
             rankings: dict[int, Ranking] = {}
             for side in set(sides.tolist()):
                 rows = np.flatnonzero(sides == side)

@@ -76,7 +76,7 @@ def describe_heads(heads: Sequence[Head]) -> Ints:
         + _padded([FIRST_SYNONYM_MARK + group for group in head.synonym_groups], _MOST_SYNONYM_GROUPS, 0)
         for head in heads
     ]
-    columns = [
+    columns: list[NDArray[Any]] = [
         string_keys([f"{head.kind}{head.stem}" for head in heads]),
         string_keys([f"{head.kind}{head.reading}" for head in heads]),
         np.array([head.kind for head in heads], np.int64),

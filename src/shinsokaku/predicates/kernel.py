@@ -74,8 +74,9 @@ class Memory:
     ) -> list[Similarities]:
         """For each query, its similarities to the first `count` entries, in one row."""
         heads = _joined(described.head_blocks(queries.head), _HEAD_SHARES) @ self._heads.T  # [queries, heads]
-        first, lengths, weights = (array.ravel() for array in self._postings(queries.head[:, MARKS]))
-        shared = ranges(first, lengths)
+        first, lengths, weights = self._postings(queries.head[:, MARKS])
+        lengths = lengths.ravel()
+        shared = ranges(first.ravel(), lengths)
         row = np.arange(len(heads)).repeat(MARKS.stop - MARKS.start).repeat(lengths)
         cells = row * heads.shape[1] + self._head_of_mark[shared]
         np.add.at(heads.ravel(), cells, weights.repeat(lengths) * self._weight_of_mark[shared])

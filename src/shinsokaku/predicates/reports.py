@@ -55,12 +55,14 @@ def write_drafts(
         )
 
     def cells(draft: Draft, found: Advice) -> list[Any]:
-        first, *others = [(best.attribute, best.probability) for best in found.suggestions] or [(None, None)]
-        alternatives = " | ".join(f"{attribute} {probability:.2f}" for attribute, probability in others)
+        first = [(best.attribute, best.probability) for best in found.suggestions[:1]]
+        alternatives = " | ".join(
+            f"{other.attribute} {other.probability:.2f}" for other in found.suggestions[1:]
+        )
         return [
             found.entry,
             draft.count,
-            *first,
+            *(first[0] if first else (None, None)),
             alternatives,
             listed(draft.roles),
             listed(draft.nouns),

@@ -47,7 +47,7 @@ def fit_default(
         raise InputError(f"the default model takes at most {MOST_EXAMPLES:,} entries, not {len(entries):,}")
     held_out = _held_out(entries, labels)
     order = np.argsort(held_out, kind="stable")
-    entries, labels, kept = [entries[row] for row in order], labels[order], np.count_nonzero(~held_out)
+    entries, labels, kept = [entries[row] for row in order], labels[order], int((~held_out).sum())
     described = describe(entries)
     sides = SIDES[: 1 + bool(described.english.any())]
     memory = Memory(described)

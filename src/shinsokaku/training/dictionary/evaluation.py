@@ -92,8 +92,8 @@ def cross_check(entries: Sequence[Entry], recipe: Recipe) -> list[list[Finding]]
     fold = folds(list(map(str, entries)), _FOLDS)
     findings: list[list[Finding]] = [[] for _ in entries]
     for held in np.unique(fold):
-        model = model_of(train((entries[row] for row in np.flatnonzero(fold != held)), recipe))
-        rows = np.flatnonzero(fold == held)
+        model = model_of(train((entries[row] for row in np.flatnonzero(fold != held).tolist()), recipe))
+        rows = np.flatnonzero(fold == held).tolist()
         for row, found in zip(
             rows, Assistant(model, recipe.conditions).check(entries[row] for row in rows), strict=True
         ):

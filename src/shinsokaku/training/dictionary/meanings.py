@@ -70,7 +70,8 @@ def _japanese(
     content: bytes, synsets: Mapping[str, Synset]
 ) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """Each synset's Japanese words, and the content words of the definition of each verb and adjective."""
-    members, glosses = defaultdict(list), defaultdict(list)
+    members: dict[str, list[str]] = defaultdict(list)
+    glosses: dict[str, list[str]] = defaultdict(list)
     for key, field, *cells in (line.split("\t") for line in content.decode().splitlines() if "\t" in line):
         if key in synsets and field == "jpn:lemma":
             members[key].append(cells[0].partition("+")[0].strip())

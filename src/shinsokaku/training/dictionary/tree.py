@@ -45,7 +45,8 @@ def grow(examples: Sequence[Iterable[str]], labels: Ints, least_cases: int) -> T
         return np.unique(cells[ranges(bounds[rows], bounds[rows + 1] - bounds[rows])], return_counts=True)
 
     tests: list[str | None] = []
-    otherwise, totals = [], []
+    otherwise: list[int] = []
+    totals = []
     everything = np.arange(len(labels))
     waiting = [(everything, *counted(everything), -1)]
     while waiting:
