@@ -65,7 +65,7 @@ def from_frame(frame: Any) -> list[Sentence]:
     sentences = []
     for record in _as_arrow(frame).to_pylist():
         if isinstance(versions := record.get("versions"), list):  # each library has its own form for a map
-            record["versions"] = dict(pair.values() if isinstance(pair, dict) else pair for pair in versions)
+            record["versions"] = dict(map(_pair, versions))
         try:
             sentences.append(msgspec.convert(record, Sentence, strict=False))
         except msgspec.ValidationError as error:
@@ -115,6 +115,10 @@ def analyze_frame(
     else:
         joined = pa.table([*given.take(origin).columns, *found.columns], [*labels, *found.column_names])
     return joined
+
+
+def _pair(entry: Any) -> Any:
+    return (entry["key"], entry["value"]) if isinstance(entry, dict) else entry
 
 
 def _columns(body: Iterable[Any], width: int) -> list[Any]:

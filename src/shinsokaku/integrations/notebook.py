@@ -37,8 +37,9 @@ def _pieces(sentence: Sentence) -> Iterator[str]:
             yield f'<b title="{escape(note)}" style="border-bottom:2px solid;margin:0 .15em">{text}</b>'
         else:
             colour, role = colour_of(phrase.role), phrase.role or "?"
-            note = f"{phrase.text} → {phrase.predicate.lemma if phrase.predicate else '-'}: {role} {phrase.confidence:.0%}"
-            style = f"background:{colour}38;border-bottom:2px solid {colour};border-radius:4px;padding:.2em;margin:0 .1em"
+            lemma = phrase.predicate.lemma if phrase.predicate else "-"
+            note = f"{phrase.text} → {lemma}: {role} {phrase.confidence:.0%}"
+            style = f"background:{colour}38;border-bottom:2px solid {colour};padding:.2em;margin:0 .1em"
             label = (
                 f'<small style="font-size:.65em;margin-left:.4em;white-space:nowrap">{escape(role)}</small>'
             )

@@ -88,8 +88,8 @@ class Concordance(Tabular, Generic[_Hit]):
             rows = wanted.rows(columns := part.open())
             if order in ("corpus", "random") or not len(rows):
                 return rows, np.zeros(0)
-            codes, values = columns.coded(FIELDS["confidence"])
-            return rows, np.array(values, float)[codes[rows]]
+            coded = columns.coded(FIELDS["confidence"])
+            return rows, np.array(coded.vocabulary.values, float)[coded.codes[rows]]
 
         found = [*in_parallel(find, store.parts), (np.zeros(0, int), np.zeros(0))]
         rows, confidence = map(np.concatenate, zip(*found, strict=True))  # [hits]
@@ -109,7 +109,7 @@ class Concordance(Tabular, Generic[_Hit]):
         return len(self._rows)
 
     def __iter__(self) -> Iterator[_Hit]:
-        hits = chain.from_iterable(in_parallel(self._read, np.unique(self._part).tolist()))
+        hits = chain.from_iterable(in_parallel(self._read, np.flatnonzero(np.bincount(self._part)).tolist()))
         if self._in_corpus_order:
             return hits
         return map(list(hits).__getitem__, self._part.argsort(kind="stable").argsort().tolist())
@@ -155,8 +155,8 @@ def _smallest(keys: Any, count: int) -> Ints:
     """The places of the smallest keys, in order. Equal keys keep theirs, so that pages do not overlap."""
     if not count:
         return np.zeros(0, int)
-    near = np.flatnonzero(keys <= np.partition(keys, count - 1)[count - 1])
-    return near[keys[near].argsort(kind="stable")[:count]]
+    near: Ints = np.flatnonzero(keys <= np.partition(keys, count - 1)[count - 1])
+    return near[np.argsort(keys[near], kind="stable")[:count]]
 
 
 def _fitted(context: str, room: int, at_end: bool) -> str:

@@ -15,6 +15,7 @@ from shinsokaku.arrays import Ints
 from shinsokaku.assembly import plain_particle
 from shinsokaku.errors import InputError
 from shinsokaku.formats.cells import cell_text, is_blank, plain_name
+from shinsokaku.queries.coded import Test, Words
 from shinsokaku.queries.parts import FIELDS, Columns, Field
 from shinsokaku.queries.store import Store, in_parallel
 from shinsokaku.roles import DEEP_CASES, PARTICLES, ROLES
@@ -61,7 +62,7 @@ class Filter:
         if unknown := conditions.keys() - Conditions.__annotations__.keys():
             raise TypeError(f"there is no condition {min(unknown)!r}; for a column of your own, use `where`")
         self._store = store
-        self._tests: list[tuple[Field, _Test]] = []
+        self._tests: list[tuple[Field, Test]] = []
         given: Mapping[str, Any] = conditions
         for name in ("predicate", "head", "attribute", "particle", "role", "deep_case"):
             if values := _listed(given.get(name)):
@@ -93,7 +94,7 @@ class Filter:
                 break
         return np.flatnonzero(passing)
 
-    def _any_of(self, field: Field, values: list[str]) -> _Test:
+    def _any_of(self, field: Field, values: list[str]) -> Test:
         if field in _STORED_NAMES:
             names = {name for value in values for name in self._spellings(field, value)}
             return lambda cell: cell is not None and plain_name(cell) in names
@@ -104,15 +105,15 @@ class Filter:
             levels = [f"/{plain_name(value).strip('/')}/" for value in values]
             return lambda cell: cell is not None and any(part in f"/{plain_name(cell)}/" for part in levels)
         if field in (FIELDS["predicate"], FIELDS["head"]):
-            return _words(values)
+            words = [form for value in values for form in (value, unicodedata.normalize("NFKC", value))]
+            return _matching(words) if "*" in "".join(words) else Words(words)
         texts, numbers = set(map(plain_name, values)), set(map(number_in, values)) - {None}
-        matches = _words([text for text in texts if "*" in text])
+        matches = _matching(texts)
 
         def test(cell: Any) -> bool:
             if type(cell) in (int, float) and cell in numbers:
                 return True
-            text = plain_name(cell_text(cell))
-            return text in texts or matches(text)
+            return bool(matches(plain_name(cell_text(cell))))
 
         return test
 
@@ -121,7 +122,7 @@ class Filter:
         ours, plain = _STORED_NAMES[field], plain_name(name)
         if plain in ours:
             return {plain, ours[plain]}
-        found = in_parallel(lambda part: part.open().coded(field).values, self._store.parts)
+        found = in_parallel(lambda part: part.open().coded(field).vocabulary.values, self._store.parts)
         present = {value for values in found for value in values if value}
         if plain not in map(plain_name, present):
             choices = ", ".join(dict.fromkeys([*sorted(present), *ours.values()]))
@@ -164,17 +165,17 @@ def _checked_particle(typed: str) -> str:
     return particle
 
 
-def _words(values: list[str]) -> _Test:
-    words = {form for value in values for form in (value, unicodedata.normalize("NFKC", value))}
-    patterns = [fnmatch.translate(re.sub(r"[?[]", r"[\g<0>]", word)) for word in words if "*" in word]
-    if not patterns:
-        return words.__contains__
-    matches = re.compile("|".join(patterns)).match
-    return lambda cell: cell in words or (cell is not None and matches(cell) is not None)
+def _matching(patterns: Iterable[str]) -> _Test:
+    """Whole words, in which * stands for any characters."""
+    matches = re.compile(
+        "|".join(fnmatch.translate(re.sub(r"[?[]", r"[\g<0>]", one)) for one in patterns)
+    ).match
+    return lambda cell: cell is not None and matches(cell) is not None
 
 
-def _negated(test: _Test) -> _Test:
-    return lambda cell: not test(cell)
+def _negated(test: Test) -> _Test:
+    passes = test.index.__contains__ if isinstance(test, Words) else test
+    return lambda cell: not passes(cell)
 
 
 def _ordered(sign: str, bound: str) -> _Test:

@@ -12,8 +12,9 @@ from shinsokaku.errors import InputError
 from shinsokaku.formats.cells import cell_text, distinct, is_blank
 from shinsokaku.formats.names import PathLike
 from shinsokaku.formats.terminal import aligned
+from shinsokaku.queries.coded import tally
 from shinsokaku.queries.conditions import Filter, number_in
-from shinsokaku.queries.parts import Part, tally
+from shinsokaku.queries.parts import Part
 from shinsokaku.queries.store import Store, in_parallel
 from shinsokaku.queries.tabular import Rows, Tabular
 from shinsokaku.roles import deep_case_name, role_name

@@ -4,19 +4,20 @@ Arrow decodes only the Parquet leaves that a query names, and keeps words as dic
 filters and counts.
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from shinsokaku.arrays import Bools, Ints
+from shinsokaku.arrays import Ints
 from shinsokaku.errors import InputError
 from shinsokaku.formats.cells import cell_text
+from shinsokaku.formats.stored import FORMAT_VERSION, read_analysed
+from shinsokaku.queries.coded import ArrowVocabulary, Coded, Vocabulary, to_arrow, to_numpy
 from shinsokaku.results import Sentence
 
 Field = tuple[str, ...]
@@ -40,18 +41,6 @@ FIELDS: dict[str, Field] = {
 """By their names in flat tables."""
 
 
-class Coded(NamedTuple):
-    codes: Ints  # [arguments], indices in `values`
-    values: list[Any]
-
-    def where(self, test: Callable[[Any], Any]) -> Bools:
-        passes: Bools = np.fromiter(map(test, self.values), bool, len(self.values))
-        return passes[self.codes]
-
-    def at(self, rows: Ints) -> list[Any]:
-        return list(map(self.values.__getitem__, self.codes[rows].tolist()))
-
-
 class Columns(Protocol):
     def coded(self, field: Field) -> Coded:
         """Every argument's value."""
@@ -71,21 +60,6 @@ class Part(Protocol):
         """Columns for one thread, which are kept only as long as the result is."""
 
 
-def tally(columns: Sequence[Coded], rows: Ints) -> Counter[tuple[Any, ...]]:
-    """How often each combination of values occurs among some arguments."""
-    shape = [len(column.values) for column in columns]
-    keys = np.ravel_multi_index(tuple(column.codes[rows] for column in columns), shape)
-    distinct, counts = np.unique(keys, return_counts=True)
-    values = (
-        map(column.values.__getitem__, codes.tolist())
-        for column, codes in zip(columns, np.unravel_index(distinct, shape), strict=True)
-    )
-    found: Counter[tuple[Any, ...]] = Counter()
-    for key, count in zip(zip(*values, strict=True), counts.tolist(), strict=True):
-        found[key] += count  # NaN and null have two codes, and one value
-    return found
-
-
 class HeldPart:
     """Sentences in memory."""
 
@@ -93,14 +67,14 @@ class HeldPart:
         self.sentences = len(sentences)
         self.user_columns = list({name: None for sentence in sentences for name in sentence.columns or ()})
         self._sentence = np.repeat(np.arange(len(sentences)), [len(found.arguments) for found in sentences])
-        self._columns = {
+        self._columns: dict[Field, Coded] = {
             ("columns", name): self._spread([(sentence.columns or {}).get(name) for sentence in sentences])
             for name in self.user_columns
         }
         arguments = [argument for sentence in sentences for argument in sentence.arguments]
         for field in FIELDS.values():
             if field[0] == "arguments":
-                self._columns[field] = _encoded(reduce(_attributes, field[1:], arguments))
+                self._columns[field] = Coded.of(reduce(_attributes, field[1:], arguments))
             else:
                 self._columns[field] = self._spread(_attributes(sentences, field[0]))
 
@@ -108,7 +82,7 @@ class HeldPart:
         return self
 
     def coded(self, field: Field) -> Coded:
-        return self._columns.get(field) or Coded(np.zeros_like(self._sentence), [None])
+        return self._columns.get(field) or Coded.of([None]).take(np.zeros_like(self._sentence))
 
     def cells(self, field: Field, rows: Ints) -> list[Any]:
         return self.coded(field).at(rows)
@@ -117,12 +91,11 @@ class HeldPart:
         return self._sentence
 
     def _spread(self, values: list[Any]) -> Coded:
-        codes, distinct = _encoded(list(map(_scalar, values)))
-        return Coded(codes[self._sentence], distinct)
+        return Coded.of(list(map(_scalar, values))).take(self._sentence)
 
 
 class ParquetSource:
-    """A Parquet file's layout. The file is open only while a column is read."""
+    """A Parquet file's layout. The file is open only while a query reads it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -134,7 +107,7 @@ class ParquetSource:
         schema = self.metadata.schema.to_arrow_schema()
         has_columns = "columns" in schema.names and pa.types.is_struct(schema.field("columns").type)
         self.user_columns = [field.name for field in schema.field("columns").type] if has_columns else []
-        self._leaves = {("columns", name): f"columns.{name}" for name in self.user_columns}
+        self._leaves: dict[Field, str] = {("columns", name): f"columns.{name}" for name in self.user_columns}
         for leaf in self.metadata.schema:
             first, *rest = leaf.path.split(".")
             field = (first, *rest[2:])  # writers differ in the names of a list's two inner levels
@@ -144,22 +117,31 @@ class ParquetSource:
             raise InputError(
                 "is no stored analysis; make one with: shinsokaku analyze FILE -o X.parquet", path
             )
+        self._check_format()
 
-    def read(self, group: int, field: Field) -> Any:
+    def open(self) -> Any:
+        if self._sign() != self._signature:
+            raise InputError("has changed since it was opened; open it again", self.path)
+        as_codes = [leaf for field, leaf in self._leaves.items() if field in WORDS.values()]
+        return pq.ParquetFile(self.path, metadata=self.metadata, read_dictionary=as_codes, pre_buffer=False)
+
+    def read(self, file: Any, group: int, field: Field) -> Any:
         """The field's top-level column with that leaf alone, or None if the file lacks it."""
         if (leaf := self._leaves.get(field)) is None:
             return None
-        if self._sign() != self._signature:
-            raise InputError("has changed since it was opened; open it again", self.path)
-        as_codes = [leaf] if field in WORDS.values() else None
         try:
-            with pq.ParquetFile(
-                self.path, metadata=self.metadata, read_dictionary=as_codes, pre_buffer=False
-            ) as file:
-                chunks = file.read_row_group(group, [leaf], use_threads=False).column(0).chunks
-            return chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
+            chunks = file.read_row_group(group, [leaf], use_threads=False).column(0).chunks
         except (pa.ArrowException, OSError) as error:
             raise self._damaged(error) from None
+        return chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
+
+    def _check_format(self) -> None:
+        """By its first sentence. The reader of stored analyses refuses a format that it does not know."""
+        with self.open() as file:
+            first = next(file.iter_batches(1, columns=["versions"], use_threads=False), None)
+        versions = first.to_pylist()[0].get("versions") if first else None
+        if versions and ("format", str(FORMAT_VERSION)) not in versions:
+            next(read_analysed(self.path))
 
     def _sign(self) -> tuple[int, int]:
         status = self.path.stat()
@@ -176,39 +158,41 @@ class ParquetPart:
         self.sentences: int = source.metadata.row_group(group).num_rows
         self.user_columns = source.user_columns
         self._source, self._group = source, group
-        self._arrays: dict[Field, Any] = {}
-        self._sentence: Ints | None = None
 
     def open(self) -> Columns:
-        return ParquetPart(self._source, self._group)
+        return _ParquetColumns(partial(self._source.read, self._source.open(), self._group))
+
+
+class _ParquetColumns:
+    def __init__(self, read: Callable[[Field], Any]) -> None:
+        self._read = read
+        self._arrays: dict[Field, Any] = {}
+        self._sentence: Ints | None = None
 
     def coded(self, field: Field) -> Coded:
         array = self._array(field)
         if array is None:
-            return Coded(np.zeros_like(self.sentence_numbers()), [None])
-        if pa.types.is_string(array.type) or pa.types.is_floating(array.type):
+            return Coded.of([None]).take(np.zeros_like(self.sentence_numbers()))
+        if not (pa.types.is_dictionary(array.type) or pa.types.is_nested(array.type)):
             array = array.dictionary_encode()
-        if pa.types.is_dictionary(array.type):
-            values = [*array.dictionary.to_pylist(), None]
-            missing = _to_arrow(np.array([len(values) - 1]))[0]
-            codes = np.from_dlpack(array.indices.cast(pa.int64()).fill_null(missing))
-            if field[0] == "columns":
-                values = list(map(_scalar, values))
+        if not pa.types.is_dictionary(array.type):
+            coded = Coded.of(list(map(_scalar, array.to_pylist())))
+        elif field in WORDS.values():
+            coded = Coded(to_numpy(array.indices, len(array.dictionary)), ArrowVocabulary(array.dictionary))
         else:
-            cells = array.to_pylist()
-            codes, values = _encoded(cells if pa.types.is_integer(array.type) else list(map(_scalar, cells)))
-        return Coded(codes if field[0] == "arguments" else codes[self.sentence_numbers()], values)
+            distinct = Coded.of([*map(_scalar, array.dictionary.to_pylist()), None])
+            coded = distinct.take(to_numpy(array.indices, -1))
+        return coded if field[0] == "arguments" else coded.take(self.sentence_numbers())
 
     def cells(self, field: Field, rows: Ints) -> list[Any]:
         array = self._array(field)
         if array is None:
             return [None] * len(rows)
         if field[0] == "arguments":
-            taken = array.take(_to_arrow(rows))
-            cells: list[Any] = (taken.dictionary_decode() if field in WORDS.values() else taken).to_pylist()
-            return cells
+            taken = array.take(to_arrow(rows))
+            return list((taken.dictionary_decode() if field in WORDS.values() else taken).to_pylist())
         sentences, codes = np.unique(self.sentence_numbers()[rows], return_inverse=True)
-        return Coded(codes, array.take(_to_arrow(sentences)).to_pylist()).at(np.arange(len(rows)))
+        return Vocabulary(array.take(to_arrow(sentences)).to_pylist()).decode(codes)  # one copy of each text
 
     def sentence_numbers(self) -> Ints:
         if self._sentence is None:
@@ -218,11 +202,11 @@ class ParquetPart:
 
     def _array(self, field: Field) -> Any:
         if field not in self._arrays:
-            array = self._source.read(self._group, field)
+            array = self._read(field)
             if array is not None:
                 if field[0] == "arguments":
                     if self._sentence is None:
-                        self._sentence = np.from_dlpack(array.value_parent_indices())
+                        self._sentence = to_numpy(array.value_parent_indices(), 0)
                     array = array.flatten()
                 for name in field[1:]:
                     array = array.flatten()[array.type.get_field_index(name)]
@@ -230,19 +214,8 @@ class ParquetPart:
         return self._arrays[field]
 
 
-def _to_arrow(numbers: Ints) -> Any:
-    """As `pa.array`, which would first import pandas: a third of a second."""
-    data = pa.py_buffer(np.ascontiguousarray(numbers, np.int64))
-    return pa.Array.from_buffers(pa.int64(), len(numbers), [None, data])
-
-
 def _attributes(items: Sequence[Any], name: str) -> list[Any]:
     return [item and getattr(item, name) for item in items]
-
-
-def _encoded(values: list[Any]) -> Coded:
-    distinct = {value: code for code, value in enumerate(dict.fromkeys([*values, None]))}
-    return Coded(np.fromiter(map(distinct.__getitem__, values), np.int32, len(values)), list(distinct))
 
 
 def _scalar(cell: Any) -> Any:

@@ -1,8 +1,10 @@
 """What a word does in a corpus: as a predicate, its frames and slots; as a noun, the slots that it fills."""
 
+import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,8 +13,9 @@ from msgspec import Struct
 from shinsokaku.arrays import Ints
 from shinsokaku.errors import InputError
 from shinsokaku.formats.terminal import aligned, printable
+from shinsokaku.queries.coded import Coded, Vocabulary, Words, tally
 from shinsokaku.queries.conditions import Filter
-from shinsokaku.queries.parts import FIELDS, Columns, Part, tally
+from shinsokaku.queries.parts import FIELDS, Columns, Part
 from shinsokaku.queries.store import Store, in_parallel
 from shinsokaku.queries.tabular import Rows, Tabular
 from shinsokaku.roles import role_name
@@ -81,7 +84,7 @@ class Profile(Struct, Tabular, frozen=True):
         for kind, slots in (("slot", self.slots), ("noun", self.noun_slots)):
             for slot in slots:
                 first = (kind, slot.particle, role_name(slot.role, language), None, slot.count, slot.share)
-                words = [(word.word, word.count, word.log_dice) for word in slot.words]
+                words: list[tuple[Any, ...]] = [(word.word, word.count, word.log_dice) for word in slot.words]
                 rows += ((*first, *word, slot.example) for word in words or [(None,) * 3])
         return header, rows
 
@@ -108,18 +111,19 @@ def log_dice(together: int, first: int, second: int) -> float:
 class _Found(NamedTuple):
     """What one part holds of the word. A key is ("frame", particles, voice) or (side, particle, role)."""
 
-    places: dict[tuple[Any, ...], list[int]]
+    places: dict[tuple[Any, ...], Ints]
     """Arguments that stand for each use."""
     words: dict[str, Counter[tuple[Any, ...]]]
     """For each side, the counts of particle, role and the other side's word."""
-    frequencies: dict[str, tuple[list[Any], Ints]]
+    frequencies: dict[str, tuple[Vocabulary, Ints]]
     """For each side, all its words with their counts."""
 
 
 def profile(store: Store, wanted: Filter, word: str, top: int) -> Profile:
     if top < 1:
         raise InputError(f"the number to list must be 1 or more, not {top}")
-    found = list(in_parallel(lambda part: _find(part, wanted, word), store.parts))
+    sought = Words([word])
+    found = list(in_parallel(lambda part: _find(part, wanted, sought), store.parts))
     counts: dict[str, Counter[tuple[Any, ...]]] = {kind: Counter() for kind in ("frame", *_OPPOSITE)}
     for own in found:
         for key, rows in own.places.items():
@@ -142,55 +146,76 @@ def profile(store: Store, wanted: Filter, word: str, top: int) -> Profile:
     return Profile(word, uses["frame"], frames, slots("predicate"), uses["head"], slots("head"))
 
 
-def _find(part: Part, wanted: Filter, word: str) -> _Found:
+def _find(part: Part, wanted: Filter, word: Words) -> _Found:
     columns = part.open()
     coded = {side: columns.coded(FIELDS[side]) for side in _OPPOSITE}
     passing = wanted.rows(columns)
-    found = _Found(defaultdict(list), {side: Counter() for side in _OPPOSITE}, {})
-    for side, (codes, values) in coded.items():
-        found.frequencies[side] = values, np.bincount(codes[passing], minlength=len(values))
-        if word not in values or not len(rows := passing[codes[passing] == values.index(word)]):
+    found = _Found({}, {side: Counter() for side in _OPPOSITE}, {})
+    for side, whole in coded.items():
+        kept = whole if len(passing) == len(whole.codes) else whole.take(passing)
+        found.frequencies[side] = kept.vocabulary, np.bincount(kept.codes, minlength=kept.vocabulary.size)
+        if not len(rows := passing[kept.where(word)]):
             continue
         particles, roles = columns.coded(FIELDS["particle"]), columns.coded(FIELDS["role"])
         found.words[side] = tally([particles, roles, coded[_OPPOSITE[side]]], rows)
-        for row, particle, role in zip(rows.tolist(), particles.at(rows), roles.at(rows), strict=True):
-            found.places[side, particle, role].append(row)
+        for alike in _alike(particles.codes[rows] * roles.vocabulary.size + roles.codes[rows]):
+            found.places[side, *particles.at(rows[alike[:1]]), *roles.at(rows[alike[:1]])] = rows[alike]
         if side == "predicate":
-            for row, key in _frames(columns, rows, particles.at(rows)):
-                found.places[key].append(row)
+            found.places.update(_frames(columns, rows, particles))
     return found
 
 
-def _frames(columns: Columns, rows: Ints, particles: list[str]) -> Iterator[tuple[int, tuple[Any, ...]]]:
-    """Each use of the predicate, as its first argument and its frame."""
-    places = (columns.cells(FIELDS[name], rows) for name in ("predicate_start", "voice"))
-    keys = zip(columns.sentence_numbers()[rows].tolist(), *places, strict=True)
-    uses: dict[tuple[Any, ...], tuple[int, set[str]]] = {}
-    for key, row, particle in zip(keys, rows.tolist(), particles, strict=True):
-        uses.setdefault(key, (row, set()))[1].add(particle)
-    rank = {particle: ((*_USUAL_ORDER, particle).index(particle), particle) for particle in set(particles)}
-    for (_, _, voice), (row, taken) in uses.items():
-        yield row, ("frame", tuple(sorted(taken, key=rank.__getitem__)), voice)
+def _frames(columns: Columns, rows: Ints, particles: Coded) -> Iterator[tuple[tuple[Any, ...], Ints]]:
+    """Each frame, with the first argument of each use of the predicate in it."""
+    starts = np.array(columns.cells(FIELDS["predicate_start"], rows))
+    places = columns.sentence_numbers()[rows] * (starts.max() + 1) + starts  # [rows]
+    _, first, use = np.unique(places, return_index=True, return_inverse=True)
+    voices = columns.coded(FIELDS["voice"])
+    frames = np.zeros((len(first), particles.vocabulary.size + 1), np.int8)  # [uses, particles and the voice]
+    frames[use, particles.codes[rows]] = 1
+    frames[:, -1] = voices.codes[rows[first]]
+    for alike in _alike(frames.view(f"S{frames.shape[1]}")[:, 0]):
+        *taken, voice = frames[alike[0]].tolist()
+        ordered = sorted(
+            compress(particles.vocabulary.values, taken),
+            key=lambda one: ((*_USUAL_ORDER, one).index(one), one),
+        )
+        yield ("frame", tuple(ordered), voices.vocabulary.values[voice]), rows[first[alike]]
+
+
+def _alike(keys: Any) -> list[Ints]:
+    """The places of each distinct key, in the order in which the keys first occur."""
+    order = keys.argsort(kind="stable")
+    groups = np.split(order, np.flatnonzero(keys[order[1:]] != keys[order[:-1]]) + 1)
+    return sorted(groups, key=lambda group: int(group[0]))
 
 
 def _collocates(
     found: list[_Found], side: str, slots: dict[tuple[Any, ...], int], top: int
 ) -> dict[tuple[Any, ...], list[Collocate]]:
     """Each slot's words by logDice: f_x is the slot's count, and f_y the word's among all arguments."""
-    together: Counter[tuple[Any, ...]] = Counter()
+    together: dict[tuple[Any, ...], dict[str, int]] = {key[1:]: {} for key in slots}
     for own in found:
-        together.update(own.words[side])
-    frequency = dict.fromkeys((word for *_, word in together if word), 0)
-    for own in found if frequency else ():
-        all_words, counts = own.frequencies[_OPPOSITE[side]]
-        for word, count in zip(all_words, counts.tolist(), strict=True):
-            if word in frequency:
-                frequency[word] += count
-    words: dict[tuple[Any, ...], list[Collocate]] = {key: [] for key in slots}
-    for (particle, role, word), count in together.items():
-        if word and (key := (side, particle, role)) in slots:
-            words[key].append(Collocate(word, count, round(log_dice(count, slots[key], frequency[word]), 2)))
-    return {key: sorted(own, key=lambda one: (-one.log_dice, one.word))[:top] for key, own in words.items()}
+        for (particle, role, word), count in own.words[side].items():
+            if word and (words := together.get((particle, role))) is not None:
+                words[word] = words.get(word, 0) + count
+    partners = Words(word for words in together.values() for word in words)
+    index = partners.index
+    frequency = np.zeros(len(index) + 1, int)  # the last place takes all other words
+    for own in found if index else ():
+        vocabulary, counts = own.frequencies[_OPPOSITE[side]]
+        frequency[vocabulary.places(partners)] += counts
+
+    def typical(key: tuple[Any, ...]) -> list[Collocate]:
+        scored = (
+            (-log_dice(count, slots[key], int(frequency[index[word]])), word, count)
+            for word, count in together[key[1:]].items()
+        )
+        return [
+            Collocate(word, count, round(-score, 2)) for score, word, count in heapq.nsmallest(top, scored)
+        ]
+
+    return {key: typical(key) for key in slots}
 
 
 def _examples(store: Store, found: list[_Found], keys: list[tuple[Any, ...]]) -> dict[tuple[Any, ...], str]:
@@ -202,7 +227,7 @@ def _examples(store: Store, found: list[_Found], keys: list[tuple[Any, ...]]) ->
     def choose(part: int) -> dict[tuple[Any, ...], str]:
         columns, chosen = store.parts[part].open(), {}
         for key in wanted[part]:
-            rows = np.array(found[part].places[key][:_CANDIDATES])
+            rows = found[part].places[key][:_CANDIDATES]
             cells = (
                 columns.cells(FIELDS[name], rows) for name in ("sentence", "confidence", "particle_start")
             )

@@ -65,7 +65,6 @@ class Store:
             source = ParquetSource(file)
             groups = (ParquetPart(source, group) for group in range(source.metadata.num_row_groups))
             self.parts += (part for part in groups if part.sentences)
-        next(read_analysed(self.files[0]), None)  # refuses a newer format
 
 
 def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:

@@ -46,7 +46,10 @@ function render() {
 
 const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
 
-addEventListener("unhandledrejection", (event) => showFault(event.reason.message));
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  showFault(event.reason.message);
+});
 addEventListener("dragover", (event) => {
   if (!carriesFiles(event)) return;
   event.preventDefault();
