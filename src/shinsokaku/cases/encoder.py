@@ -27,6 +27,8 @@ class EncoderModel(NetworkModel):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False
+        # The graph is fused already, and the one further fusion, SkipLayerNormalization, is slower.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         graph = self.stored.arrays["encoder/graph"].tobytes()
         return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 

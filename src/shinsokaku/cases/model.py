@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from shinsokaku.arrays import Bools, Floats
+from shinsokaku.arrays import Bools, Floats, softmax
 from shinsokaku.roles import Label
 from shinsokaku.syntax.markers import Markers
 from shinsokaku.syntax.tokens import Tokens
@@ -19,6 +19,11 @@ class Reading:
     markers: Markers
     probabilities: Floats  # [markers, labels]
     compound: Bools  # [markers], whether it starts the compound particle that it could
+
+    @classmethod
+    def of_scores(cls, markers: Markers, parse: Parse, scores: Floats) -> "Reading":
+        """From a network's [markers, labels + 1]; the last score is for being a compound."""
+        return cls(parse, markers, softmax(scores[:, :-1]), scores[:, -1] > 0)
 
 
 class CaseModel(Protocol):

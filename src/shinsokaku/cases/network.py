@@ -3,7 +3,6 @@
 import msgspec
 import numpy as np
 
-from shinsokaku.arrays import softmax
 from shinsokaku.cases.model import Reading
 from shinsokaku.layers import Array, Layers
 from shinsokaku.model_file import ModelFile
@@ -58,5 +57,6 @@ class NetworkModel:
 
     def read(self, tokens: Tokens, markers: Markers, given: Given | None = None) -> Reading:
         parsed, scores = self.score(tokens, markers, given)
-        probabilities = softmax(scores[:, :-1] / np.float32(self.stored.settings["temperature"]))
-        return Reading(parsed.parse, markers, probabilities, scores[:, -1] > 0)
+        return Reading.of_scores(
+            markers, parsed.parse, scores / np.float32(self.stored.settings["temperature"])
+        )

@@ -1,20 +1,35 @@
 """The deep-case models inside the package."""
 
 import functools
+from pathlib import Path
 
-from shinsokaku.cases import network
+from shinsokaku.cases import encoder, network
+from shinsokaku.cases.cascade import Cascade
 from shinsokaku.cases.model import CaseModel
 from shinsokaku.model_file import DATA, ModelFile
 
-FAST = DATA / "fast.safetensors"
-ENCODER = DATA / "encoder.safetensors"
+FAST = "fast.safetensors"
+ENCODER = "encoder.safetensors"
+WIDE = "wide-{seed}.safetensors"
+"""Networks like the fast one, but wider, and trained without a teacher so that they err differently."""
+
+
+def teachers(folder: Path) -> dict[Path, network.NetworkModel]:
+    """The encoder, then the wide networks."""
+    wide = sorted(folder.glob(WIDE.format(seed="*")))
+    return {
+        folder / ENCODER: encoder.EncoderModel(ModelFile.load(folder / ENCODER, encoder.KIND)),
+        **{path: network.NetworkModel(ModelFile.load(path, network.KIND)) for path in wide},
+    }
 
 
 @functools.cache
 def fast_model() -> network.NetworkModel:
-    return network.NetworkModel(ModelFile.load(FAST, network.KIND))
+    return network.NetworkModel(ModelFile.load(DATA / FAST, network.KIND))
 
 
 @functools.cache
 def default_model() -> CaseModel:
-    return fast_model()
+    if not (DATA / ENCODER).exists():  # PROVISIONAL
+        return fast_model()
+    return Cascade([*teachers(DATA).values(), fast_model()])

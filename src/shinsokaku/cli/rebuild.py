@@ -1,10 +1,12 @@
 """`shinsokaku rebuild`: make again, on a CPU, the models and tables that ship in the package."""
 
 import argparse
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from shinsokaku.cases import encoder, network, shipped
+from shinsokaku.cases import network, shipped
+from shinsokaku.cases.cascade import Committee
 from shinsokaku.cli.options import add_corpus_option
 from shinsokaku.errors import require_extra
 from shinsokaku.model_file import DATA, ModelFile
@@ -57,24 +59,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     tuning.set_defaults(action=_encoder)
 
-    distilling = training("fast", "distil the fast model from the encoder in the output folder", epochs=6)
+    training("wide", "train one wide network of the committee; --seed names it", epochs=6).set_defaults(
+        action=_wide
+    )
+
+    distilling = training("fast", "distil the fast model from the networks in the output folder", epochs=6)
     distilling.add_argument(
-        "--unlabelled",
-        type=int,
-        default=200_000,
-        metavar="N",
-        help="sentences for the encoder to label; 0 for none",
+        "--unlabelled", type=int, default=150_000, metavar="N", help="sentences for them to label; 0 for none"
     )
     distilling.set_defaults(action=_fast)
 
-    calibrating = action("calibration", "fit both models' confidence on dev, and when the encoder is asked")
+    calibrating = action("calibration", "fit the models' confidence on dev, and when the committee is asked")
     add_corpus_option(calibrating)
     calibrating.add_argument(
-        "--encoder-share",
-        type=float,
-        default=0.6,
-        metavar="SHARE",
-        help="how much of dev the encoder re-reads",
+        "--share", type=float, default=0.7, help="how much of dev it re-reads (default: 0.7)"
     )
     calibrating.set_defaults(action=_calibration)
 
@@ -106,23 +104,26 @@ def _wordnet(options: argparse.Namespace) -> None:
 def _encoder(options: argparse.Namespace) -> None:
     from shinsokaku.training.networks.recipes import PRETRAINED, train_encoder
 
-    checkpoint = options.work / "encoder.checkpoint"
-    pretrained = options.pretrained or PRETRAINED
-    stored = train_encoder(options.corpus, checkpoint, _report, options.epochs, options.seed, pretrained)
-    stored.save(options.output / shipped.ENCODER.name)
-    checkpoint.unlink()
+    _train(options, shipped.ENCODER, partial(train_encoder, pretrained=options.pretrained or PRETRAINED))
+
+
+def _wide(options: argparse.Namespace) -> None:
+    from shinsokaku.training.networks.recipes import train_wide
+
+    _train(options, shipped.WIDE.format(seed=options.seed), train_wide)
 
 
 def _fast(options: argparse.Namespace) -> None:
     from shinsokaku.training.networks.recipes import train_fast
 
-    teacher = _load_encoder(options.output) if options.unlabelled else None
-    checkpoint = options.work / "fast.checkpoint"
-    stored = train_fast(
-        options.corpus, teacher, checkpoint, _report, options.epochs, options.unlabelled, options.seed
-    )
-    stored.save(options.output / shipped.FAST.name)
-    checkpoint.unlink()
+    teacher = Committee(list(shipped.teachers(options.output).values())) if options.unlabelled else None
+    _train(options, shipped.FAST, partial(train_fast, teacher=teacher, unlabelled=options.unlabelled))
+
+
+def _train(options: argparse.Namespace, name: str, recipe: Callable[..., ModelFile]) -> None:
+    checkpoint = (options.work / name).with_suffix(".checkpoint")
+    recipe(options.corpus, checkpoint, _report, options.epochs, options.seed).save(options.output / name)
+    checkpoint.unlink(missing_ok=True)
 
 
 def _calibration(options: argparse.Namespace) -> None:
@@ -130,13 +131,12 @@ def _calibration(options: argparse.Namespace) -> None:
     from shinsokaku.training.networks.calibration import calibrate
     from shinsokaku.training.networks.examples import gather, read_split
 
-    fast = network.NetworkModel(ModelFile.load(options.output / shipped.FAST.name, network.KIND))
+    fast = options.output / shipped.FAST
+    members = {
+        **shipped.teachers(options.output),
+        fast: network.NetworkModel(ModelFile.load(fast, network.KIND)),
+    }
     dev = gather(read_split(options.corpus, "dev")[0], [])
-    calibrated = calibrate(fast, _load_encoder(options.output), dev, options.encoder_share)
-    for stored, path in zip(calibrated, (shipped.FAST, shipped.ENCODER), strict=True):
-        stored.save(options.output / path.name)
+    for path, stored in zip(members, calibrate(list(members.values()), dev, options.share), strict=True):
+        stored.save(path)
         _report(path.name, {name: value for name, value in stored.settings.items() if name != "labels"})
-
-
-def _load_encoder(folder: Path) -> encoder.EncoderModel:
-    return encoder.EncoderModel(ModelFile.load(folder / shipped.ENCODER.name, encoder.KIND))

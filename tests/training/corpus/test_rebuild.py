@@ -51,9 +51,10 @@ def rebuild(what, corpus, folder, *options):
 def test_the_models_learn_their_corpus(corpus, pretrained, tmp_path):
     folder = tmp_path / "models"
     rebuild("encoder", corpus, folder, "--pretrained", pretrained, "--epochs", 30)
+    rebuild("wide", corpus, folder, "--epochs", 30)
     rebuild("fast", corpus, folder, "--epochs", 40)
     rebuild("calibration", corpus, folder)
-    for name in ("encoder", "fast"):
+    for name in ("encoder", "wide-0", "fast"):
         [sentence] = Analyzer(model=folder / f"{name}.safetensors")("朝に京都へ行く。")
         assert [(found.text, found.role) for found in sentence.arguments] == [
             ("朝に", "time"),

@@ -50,7 +50,9 @@ def to_onnx(encoder: "TrainedEncoder", heads: int, epsilon: float) -> bytes:
 
     def add_and_normalise(left: str, right: str, parameters: torch.nn.ParameterList) -> str:
         weights = map(graph.constant, parameters)
-        return graph.apply("SkipLayerNormalization", left, right, *weights, epsilon=epsilon, domain=_FUSED)[0]
+        return graph.apply("LayerNormalization", *graph.apply("Add", left, right), *weights, epsilon=epsilon)[
+            0
+        ]
 
     steps, scales = _quantised(encoder.embeddings, 127)
     [rows] = graph.apply(

@@ -44,6 +44,7 @@ class Shape:
     """The most word features that get weights of their own."""
     dropout: float
     word_dropout: float
+    rate: float
 
 
 class Network:

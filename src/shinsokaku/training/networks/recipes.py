@@ -25,20 +25,14 @@ from shinsokaku.training.networks.teaching import teach
 
 Report: TypeAlias = Callable[[str], None]
 
-FAST = Shape(
-    word=64, tagger=48, chunk=96, context=64, arc=48, role=160, features=20_000, dropout=0.1, word_dropout=0.2
-)
-ENCODER = Shape(
-    word=256,
-    tagger=96,
-    chunk=192,
-    context=128,
-    arc=128,
-    role=384,
-    features=16_000,
-    dropout=0.1,
-    word_dropout=0.3,
-)
+# fmt: off
+FAST = Shape(word=64, tagger=48, chunk=96, context=64, arc=48, role=160,
+             features=20_000, dropout=0.1, word_dropout=0.2, rate=3e-3)
+WIDE = Shape(word=128, tagger=64, chunk=192, context=128, arc=96, role=384,
+             features=20_000, dropout=0.2, word_dropout=0.25, rate=2e-3)
+ENCODER = Shape(word=256, tagger=96, chunk=192, context=128, arc=128, role=384,
+                features=16_000, dropout=0.1, word_dropout=0.3, rate=1e-3)
+# fmt: on
 _LAYERS = 10
 _PIECES = 15_000
 _FOLDS = 3
@@ -46,21 +40,21 @@ _TAUGHT_LENGTHS = range(7, 121)
 _PARTICLE = re.compile("[がをにでとへ]|から")
 
 
-def _own_weights(trained: Network, rate: float, table_rate: float) -> list[dict[str, Any]]:
+def _own_weights(trained: Network, table_rate: float) -> list[dict[str, Any]]:
     """A row of the feature table is seldom used, so it learns at a rate of its own."""
     weights = trained.layers.weights
     tables, others = [weights["features"]], [weights[name] for name in weights if name != "features"]
     return [
-        {"params": others, "lr": rate, "weight_decay": 0.05},
+        {"params": others, "lr": trained.shape.rate, "weight_decay": 0.05},
         {"params": tables, "lr": table_rate, "weight_decay": 0.02},
     ]
 
 
 def _windows(examples: Examples, records: list[Record]) -> Ints:
-    """Every window once, and those of our few written sentences twice more. Labelled sentences come first."""
+    """Every window once, and those of our written sentences again. Labelled sentences come first."""
     sentence = examples.tokens.sentence
     written = np.isin(sentence, [index for index, record in enumerate(records) if record.source == WRITTEN])
-    return np.arange(len(sentence)).repeat(1 + 2 * written)
+    return np.arange(len(sentence)).repeat(1 + written)
 
 
 def train_encoder(
@@ -72,7 +66,7 @@ def train_encoder(
     pieces = TrainedEncoder(pretrained, _LAYERS, texts, _PIECES)
     trained = Network(ENCODER, Tokenizer()(texts), pieces)
     tuned = [weights for weights in pieces.parameters() if weights.requires_grad]
-    groups = [*_own_weights(trained, 1e-3, 3e-3), {"params": tuned, "lr": 2e-4, "weight_decay": 0.01}]
+    groups = [*_own_weights(trained, 3e-3), {"params": tuned, "lr": 2e-4, "weight_decay": 0.01}]
 
     def lessons(epoch: int) -> tuple[Examples, list[Ints]]:
         records, treebank = read_split(corpus, "train", epoch if epoch < epochs - 1 else None)
@@ -86,14 +80,20 @@ def train_encoder(
     return trained.stored(encoder.KIND, card, pieces.stored())
 
 
+def train_wide(corpus: Path, checkpoint: Path, report: Report, epochs: int, seed: int) -> ModelFile:
+    """Train a wide network on the labels and treebanks alone."""
+    records, treebank = read_split(corpus, "train")
+    return _fit(WIDE, corpus, gather(records, treebank), records, checkpoint, report, epochs, seed)
+
+
 def train_fast(
     corpus: Path,
-    teacher: CaseModel | None,
     checkpoint: Path,
     report: Report,
     epochs: int,
+    seed: int,
+    teacher: CaseModel | None,
     unlabelled: int,
-    seed: int = 0,
 ) -> ModelFile:
     """Train the fast model on labels and treebanks, and on a teacher's reading of unlabelled sentences."""
     records, treebank = read_split(corpus, "train")
@@ -103,47 +103,42 @@ def train_fast(
     if teacher:
         windows = np.flatnonzero(examples.tokens.sentence >= len(records))
         teach(examples, teacher, windows, checkpoint.with_name("taught"), torch.get_num_threads())
-    dev = gather(*read_split(corpus, "dev"))
-    stored = _fit_fast(examples, records, dev, checkpoint, report, epochs, seed)
+    torch.set_num_threads(1)  # the layers are too small for more to pay
+    stored = _fit(FAST, corpus, examples, records, checkpoint, report, epochs, seed)
     taught = {"teacher": teacher.name, "unlabelled": len(raw)} if teacher else {}
-    return replace(stored, card={**stored.card, "labelled": len(records), **taught})
+    return replace(stored, card={**stored.card, **taught})
 
 
-def cross_validated(
-    corpus: Path, report: Report, epochs: int = 5
-) -> Iterator[tuple[list[Record], CaseModel]]:
+def cross_validated(corpus: Path, report: Report) -> Iterator[tuple[list[Record], CaseModel]]:
     """Each part of the train sentences, with a fast model trained on the other parts."""
     records, treebank = read_split(corpus, "train")
-    dev = gather(*read_split(corpus, "dev"))
     folds = [zlib.crc32(record.text.encode()) % _FOLDS for record in records]
     for held in range(_FOLDS):
         seen = [record for record, fold in zip(records, folds, strict=True) if fold != held]
         with TemporaryDirectory() as folder:
-            model = _fit_fast(
-                gather(seen, treebank[::2]), seen, dev, Path(folder, "checkpoint"), report, epochs, held
-            )
-        yield (
-            [record for record, fold in zip(records, folds, strict=True) if fold == held],
-            network.NetworkModel(model),
-        )
+            checkpoint = Path(folder, "checkpoint")
+            stored = _fit(FAST, corpus, gather(seen, treebank[::2]), seen, checkpoint, report, 5, held)
+        unseen = [record for record, fold in zip(records, folds, strict=True) if fold == held]
+        yield unseen, network.NetworkModel(stored)
 
 
-def _fit_fast(
+def _fit(
+    shape: Shape,
+    corpus: Path,
     examples: Examples,
     records: list[Record],
-    dev: Examples,
     checkpoint: Path,
     report: Report,
     epochs: int,
     seed: int,
 ) -> ModelFile:
     torch.manual_seed(seed)
-    trained = Network(FAST, examples.tokens)
+    trained = Network(shape, examples.tokens)
 
     def lessons(epoch: int) -> tuple[Examples, list[Ints]]:
-        return examples, examples.batches(
-            _windows(examples, records), 2000, np.random.default_rng([seed, epoch])
-        )
+        random = np.random.default_rng([seed, epoch])
+        return examples, examples.batches(_windows(examples, records), 2000, random)
 
-    fit(trained, epochs, lessons, _own_weights(trained, 3e-3, 1e-2), dev, report, checkpoint)
-    return trained.stored(network.KIND, {"epochs": epochs, "seed": seed})
+    groups = _own_weights(trained, 1e-2)
+    fit(trained, epochs, lessons, groups, gather(*read_split(corpus, "dev")), report, checkpoint)
+    return trained.stored(network.KIND, {"epochs": epochs, "seed": seed, "labelled": len(records)})
