@@ -26,7 +26,7 @@ import psutil
 import samples
 
 FAST, DEFAULT = "Command, text to JSON Lines, 1 job", "Command, default model, 1 job"
-TWO_JOBS = "Command, text to JSON Lines, 2 jobs"
+TWO_JOBS, DASK = "Command, text to JSON Lines, 2 jobs", "Command, Dask, 2 workers"
 WORDS = {"100 million": 1e8, "10 billion": 1e10}
 
 
@@ -84,7 +84,7 @@ def command_rows(sentences, folder):
         (FAST, 1000, on("text", "out.jsonl", "--fast", "--jobs", 1)),
         (TWO_JOBS, 1000, on("text", "out.jsonl", "--fast", "--jobs", 2)),
         (
-            "Command, Dask, 2 workers",
+            DASK,
             1000,
             on("text", "parts", "--fast", "--dask", "--part-size", 200_000, "--jobs", 2),
         ),
@@ -124,7 +124,7 @@ def table(sentences, folder, options):
             measure(row.name, row.smallest, partial(warm, row))
     for row in command_rows(sentences, folder):
         measure(*row)
-    if not options.only:
+    if marginal.keys() >= {FAST, TWO_JOBS, DASK, DEFAULT}:
         estimates(marginal, samples.words_in_a_sentence(sentences[:10_000]), folder)
 
 

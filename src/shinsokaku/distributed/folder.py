@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -52,8 +52,8 @@ class Folder:
             )
         return record
 
-    def is_finished(self, record: Record) -> bool:
-        return not self.unfinished.exists() and all(self.part(n).exists() for n in range(record.parts))
+    def has_all_parts(self, record: Record) -> bool:
+        return all(self.part(number).exists() for number in range(record.parts))
 
     def open(self) -> None:
         with needing_room(self._name):
@@ -67,7 +67,8 @@ class Folder:
     def finish(self) -> None:
         for left in self.path.glob(".*.part"):  # by a process that was killed as it wrote
             left.unlink(missing_ok=True)
-        shutil.rmtree(self.unfinished)
+        with suppress(FileNotFoundError):
+            shutil.rmtree(self.unfinished)
 
     def _record(self) -> Record | None:
         if self.path.exists() and not self.path.is_dir():

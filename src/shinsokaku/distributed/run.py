@@ -69,7 +69,8 @@ class Run:
         ]
         all_inputs = list(chain.from_iterable(inputs))
         record = self._folder.check(self._settings, all_inputs)
-        if record and self._folder.is_finished(record):
+        if record and self._folder.has_all_parts(record):
+            self._folder.finish()  # in case that was cut short
             return
         self._folder.open()
 
