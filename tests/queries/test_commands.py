@@ -42,7 +42,7 @@ def test_standard_input(run, store, monkeypatch):
 
 
 def test_stats_and_profile_for_reading(run):
-    assert "χ2(8, N = 8)" in run("stats", "a.parquet", "--by", "genre", "--to", "table")[1]
+    assert "chi-square(8, N = 8)" in run("stats", "a.parquet", "--by", "genre", "--to", "table")[1]
     output = run("profile", "行く", "a.parquet", "--to", "table")[1]
     assert output.startswith("行く as a predicate: 4 uses")
     assert run("profile", "a.parquet", "行く", "--to", "table")[1] == output

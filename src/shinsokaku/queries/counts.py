@@ -113,7 +113,9 @@ class Counts(Struct, Tabular, frozen=True):
         if not (test := self.test):
             return size
         p = "p < 0.001" if test.p < 0.001 else f"p = {test.p:.3f}"
-        return f"χ2({test.df}, {size}) = {test.chi_square:,.1f}, {p}, Cramér's V = {test.cramers_v:.2f}"
+        return (
+            f"chi-square({test.df}, {size}) = {test.chi_square:,.1f}, {p}, Cramér's V = {test.cramers_v:.2f}"
+        )
 
     def chart(self, path: PathLike, kind: str = "bars", language: str | None = None, title: str = "") -> None:
         """Draw `bars` or a `heatmap` as PNG, SVG or PDF. Needs the extra `charts`."""

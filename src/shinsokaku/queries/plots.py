@@ -58,7 +58,10 @@ def draw(counts: Counts, path: PathLike, kind: str, language: str | None, title:
     else:
         size = max(3.4 + 0.55 * len(values), 6.5), 2.2 + 0.4 * len(groups)
     with figure(path, *size) as drawn:
-        drawn.set_dpi(150)
+        import matplotlib
+
+        matplotlib.rcParams["savefig.dpi"] = 200  # until the block ends
+        drawn.set_layout_engine("constrained", w_pad=0.1, h_pad=0.08)
         if kind == "bars":
             colours = [colour_of(cell.value if counts.of == "role" else "theme") for cell in cells[0]]
             _bars(
@@ -83,7 +86,14 @@ def _bars(panels: Any, cells: Any, groups: list[str], values: list[str], colours
     for panel, row, group in zip(panels.flat, cells, groups, strict=False):
         share, low, high = np.array([(cell.share, cell.low, cell.high) for cell in row]).T
         errors = np.maximum([share - low, high - share], 0)
-        panel.barh(range(len(row)), share, 0.72, color=colours, xerr=errors, error_kw={"linewidth": 0.8})
+        panel.barh(
+            range(len(row)),
+            share,
+            0.72,
+            color=colours,
+            xerr=errors,
+            error_kw={"linewidth": 0.8, "alpha": 0.6},
+        )
         panel.set_title(group, fontsize=11, loc="left")
         panel.xaxis.set_major_formatter("{x:.0%}")
         panel.tick_params(left=False, labelbottom=True)
