@@ -150,7 +150,7 @@ def estimates(marginal, words, folder):
 
 
 def workers(sentences, folder, options):
-    source = samples.write(folder, "text", sentences[: options.sentences or 130_000])
+    source = samples.write(folder, "text", sentences[: options.sentences or 100_000])
     one, two = (command(source, folder / f"{jobs}.jsonl", "--fast", "--jobs", jobs) for jobs in (1, 2))
     if not filecmp.cmp(folder / "1.jsonl", folder / "2.jsonl", shallow=False):
         sys.exit("the outputs differ")
