@@ -158,8 +158,10 @@ def _find(part: Part, wanted: Filter, word: Words) -> _Found:
             continue
         particles, roles = columns.coded(FIELDS["particle"]), columns.coded(FIELDS["role"])
         found.words[side] = tally([particles, roles, coded[_OPPOSITE[side]]], rows)
-        for alike in _alike(particles.codes[rows] * roles.vocabulary.size + roles.codes[rows]):
-            found.places[side, *particles.at(rows[alike[:1]]), *roles.at(rows[alike[:1]])] = rows[alike]
+        slots = _alike(particles.codes[rows] * roles.vocabulary.size + roles.codes[rows])
+        first = rows[[alike[0] for alike in slots]]
+        for alike, particle, role in zip(slots, particles.at(first), roles.at(first), strict=True):
+            found.places[side, particle, role] = rows[alike]
         if side == "predicate":
             found.places.update(_frames(columns, rows, particles))
     return found
@@ -174,20 +176,20 @@ def _frames(columns: Columns, rows: Ints, particles: Coded) -> Iterator[tuple[tu
     frames = np.zeros((len(first), particles.vocabulary.size + 1), np.int8)  # [uses, particles and the voice]
     frames[use, particles.codes[rows]] = 1
     frames[:, -1] = voices.codes[rows[first]]
+    names = particles.vocabulary.values
+    rank = {name: ((*_USUAL_ORDER, name).index(name), name) for name in names}
     for alike in _alike(frames.view(f"S{frames.shape[1]}")[:, 0]):
         *taken, voice = frames[alike[0]].tolist()
-        ordered = sorted(
-            compress(particles.vocabulary.values, taken),
-            key=lambda one: ((*_USUAL_ORDER, one).index(one), one),
-        )
-        yield ("frame", tuple(ordered), voices.vocabulary.values[voice]), rows[first[alike]]
+        ordered = tuple(sorted(compress(names, taken), key=rank.__getitem__))
+        yield ("frame", ordered, voices.vocabulary.values[voice]), rows[first[alike]]
 
 
 def _alike(keys: Any) -> list[Ints]:
     """The places of each distinct key, in the order in which the keys first occur."""
     order = keys.argsort(kind="stable")
-    groups = np.split(order, np.flatnonzero(keys[order[1:]] != keys[order[:-1]]) + 1)
-    return sorted(groups, key=lambda group: int(group[0]))
+    starts = np.flatnonzero(np.append(True, keys[order[1:]] != keys[order[:-1]]))
+    bounds = np.column_stack([starts, np.append(starts[1:], len(order))])  # [distinct keys, 2]
+    return [order[start:end] for start, end in bounds[order[starts].argsort()].tolist()]
 
 
 def _collocates(

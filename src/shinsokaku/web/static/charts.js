@@ -52,7 +52,7 @@ function chartOf(counts, query) {
     type: "button",
     title: `${named(of, cell.value)}: ${number(cell.count)} / ${number(cell.total)} (${percent(cell.low, 1)}–${percent(cell.high, 1)})`
       + (test ? `, ${t("residual")} ${cell.residual.toFixed(1)}` : ""),
-    onclick: () => narrowTo([`${of}=${cell.value}`, ...(by === null ? [] : [`${by}=${cell.group ?? ""}`])]),
+    onclick: () => narrowTo(of, cell.value, by, cell.group),
     ...properties,
   }, children);
   return [

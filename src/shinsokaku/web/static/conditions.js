@@ -13,9 +13,12 @@ export function setConditions(conditions) {
   chosen = { fixed: [], ...conditions };
 }
 
-/** Go to the concordance, with these comparisons added. */
-export function narrowTo(comparisons) {
-  chosen.fixed = [...new Set([...chosen.fixed, ...comparisons])];
+/** Go to the concordance of one value in one group. */
+export function narrowTo(of, value, by, group) {
+  const isLabel = of === "role" || of === "deep_case"; // a comparison would mean the user's column of that name
+  if (isLabel) chosen[of] = value;
+  const comparisons = [!isLabel && `${of}=${value}`, by !== null && `${by}=${group ?? ""}`];
+  chosen.fixed = [...new Set([...chosen.fixed, ...comparisons.filter(Boolean)])];
   go("search");
 }
 

@@ -27,7 +27,7 @@ export function drawSentence(sentence, onChoose) {
   const items = sentence.arguments.map((found, index) => ({ found, index }));
   for (const item of items) predicates.get(item.found.predicate?.start)?.links.push(item);
   const levels = assignLevels([...predicates.values()].filter((predicate) => predicate.links.length));
-  element.style.setProperty("--room", `${6 + STEP * levels}px`);
+  element.style.setProperty("--room", `${8 + STEP * levels}px`);
 
   // Phrases nest, so each is coloured only from where the last one inside it ends.
   let done = 0;
@@ -39,7 +39,7 @@ export function drawSentence(sentence, onChoose) {
     const after = Math.min(particle + Array.from(item.found.particle ?? "").length, end);
     const [stop] = slice(end, end + 3).match(CLOSING);
     item.anchor = h("span.ink", {}, slice(cut, particle), !item.links && h("b", {}, slice(particle, after)), slice(after, end));
-    item.tail = h("span.tail", {}, item.anchor);
+    item.tail = h("span.tail", {}, h("span", {}, item.anchor));
     item.element = h(item.links ? "span.predicate" : "span.phrase", {},
       cut > start && h("span.ink", {}, slice(start, cut)), h("span.glued", {}, item.tail, h("span.stop", {}, stop)));
     if (item.links) item.element.title = [item.found.lemma, item.found.attribute].filter(Boolean).join("\n");
