@@ -18,7 +18,7 @@ from shinsokaku.cases.shipped import default_model, fast_model
 from shinsokaku.errors import InputError
 from shinsokaku.frames import Frames, build_frames
 from shinsokaku.predicates.tagger import Tagger
-from shinsokaku.results import Sentence
+from shinsokaku.results import Sentence, Sentences
 from shinsokaku.syntax.markers import FORMS, find_markers
 from shinsokaku.syntax.sentences import split
 from shinsokaku.syntax.tokenizer import Tokenizer, dictionary_version
@@ -71,8 +71,9 @@ class Analyzer:
         self._attributes = Tagger(attribute_model)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        options = self.options | {"model": self._source, "attribute_model": self._attribute_source}
-        return functools.partial(_restored, fast=self._fast, **options), tuple(self.versions.values())
+        options = self.options
+        options.update(fast=self._fast, model=self._source, attribute_model=self._attribute_source)
+        return functools.partial(_restored, **options), tuple(self.versions.values())
 
     @property
     def options(self) -> dict[str, Any]:
@@ -108,7 +109,7 @@ class Analyzer:
                 held += found
                 if sizes:
                     sentences, held = iter(held), []
-                    yield from (list(islice(sentences, size)) for size in sizes)
+                    yield from (Sentences(islice(sentences, size)) for size in sizes)
 
     def analyze_sentences(
         self,

@@ -170,7 +170,8 @@ def _new_blocks(sentences: Sequence[Sentence], tokenize: Tokenizer) -> Iterator[
     bounds = tokens.sentence_bounds.tolist()
     spans = pairwise(sorted({*bounds, *starts, *ends}))  # with what the tokeniser passed over
     for sentence, (first, last) in zip(sentences, pairwise(bounds), strict=True):
-        lines, places = [], []
+        lines: list[str] = []
+        places = []
         for start, end in spans:
             if form := tokens.text[start:end].strip():
                 edge = tokens.text[end - 1 : min(end + 1, last)]
