@@ -89,6 +89,16 @@ def test_the_parts_of_a_predicate(either_analyzer, text, span, lemma, voice):
     assert (found.text, found.lemma, found.voice) == (span, lemma, voice)
 
 
+def test_a_rare_kanji_is_part_of_its_name(either_analyzer):
+    assert [found.head for found in either_analyzer("𠮷田さんが来た。")[0].arguments] == ["𠮷田さん"]
+
+
+@pytest.mark.parametrize("phrases", [["友達と", "東京に"], ["東京から", "大阪まで"]])
+def test_arguments_of_one_predicate_do_not_overlap(either_analyzer, phrases):
+    [sentence] = either_analyzer("".join(phrases) + "行った。")
+    assert [found.text for found in sentence.arguments] == phrases
+
+
 def test_particles_in_no_case_use_yield_no_argument(either_analyzer):
     [sentence] = either_analyzer("犬と猫を飼いたいが、静かに暮らす。")
     assert [found.text for found in sentence.arguments] == ["犬と猫を"]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def require_charts() -> None:
     """Raise an error with the pip command unless charts can be drawn."""
-    require_extra("train", "matplotlib", "matplotlib_fontja")
+    require_extra("charts", "matplotlib", "matplotlib_fontja")
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """From a model's reading to predicates and their arguments, still as arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,13 +61,15 @@ def build_frames(reading: Reading, labels: Sequence[Label]) -> Frames:
 
     conjugation = Conjugation(chunks, markers, in_case_use | inside_compound)
     governor = _governors(parse, conjugation, first, last, form)
+    head = parse.head.copy()  # a phrase that was passed on is no part of the phrase that passed it
+    head[chunks.of_token[last[governor >= 0]]] = governor[governor >= 0]
     governs, governs_case = np.zeros((2, len(chunks) + 1), bool)  # the last place takes the -1 of no governor
     governs[governor] = True
     governs_case[governor[~tokens.are(Is.TOPIC, first)]] = True
     idle = conjugation.adverbial | _grammatical(parse, markers, in_case_use, first, last)
     chosen = governs[:-1] | (conjugation.conjugates & ~idle)
     arguments = Arguments(
-        span=phrase_spans(parse, first, last),
+        span=phrase_spans(replace(parse, head=head), first, last),
         head=head_spans(parse, first),
         marker=(first, last),
         form=form,

@@ -92,7 +92,7 @@ def with_columns(batch: Any, rows: Sequence[Mapping[str, Any] | None]) -> Any:
 
 def read_sentences(path: PathLike) -> Iterator[Sentence]:
     """The sentences of a Parquet file, or of those under a folder."""
-    for file in _partitions(Path(path)) if Path(path).is_dir() else [path]:
+    for file in partitions(Path(path)) if Path(path).is_dir() else [path]:
         rows = parquet.read_rows(file)
         names = next(rows)
         for row in rows:
@@ -105,7 +105,7 @@ def read_sentences(path: PathLike) -> Iterator[Sentence]:
             yield sentence
 
 
-def _partitions(folder: Path) -> list[Path]:
+def partitions(folder: Path) -> list[Path]:
     """The Parquet files under a folder, but for those with a . or _ at the start of a name."""
     files = []
     for file in folder.rglob("*"):

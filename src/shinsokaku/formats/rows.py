@@ -63,10 +63,10 @@ def _rows(found: Iterable[_Entry], own: dict[str, None]) -> Iterator[Sequence[An
             text: str | None = sentence.text
             for values in map(_values, sentence.arguments) if sentence.arguments else [_NO_ARGUMENT]:
                 yield (*user_cells, sentence.source, sentence.row, text, sentence.start, *values)
-                text, *user_cells = map(_repeated, (text, *user_cells))
+                text, *user_cells = map(repeated, (text, *user_cells))
 
 
-def _repeated(cell: Any) -> Any:
+def repeated(cell: Any) -> Any:
     return None if isinstance(cell, str) and len(cell) > _LONGEST_REPEATED else cell
 
 

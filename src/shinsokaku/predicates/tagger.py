@@ -1,5 +1,6 @@
 """The attribute of each predicate of a batch of sentences, from the predicate and its arguments."""
 
+import functools
 import os
 from collections.abc import Sequence
 
@@ -13,6 +14,7 @@ from shinsokaku.predicates.description import GROUPS, READING, describe_heads
 from shinsokaku.predicates.slots import NO_SLOT, number_slots, role_group
 from shinsokaku.predicates.words import head_of
 from shinsokaku.syntax.chunks import VOICES
+from shinsokaku.syntax.trees import ENTITIES
 from shinsokaku.syntax.words import Word
 from shinsokaku.vectors import word_vectors
 
@@ -21,6 +23,8 @@ _MOST_LEMMAS = 30_000
 _LONGEST_LEMMA = 40
 _HEAD_VOTES, _SLOT_VOTES = (2.5, 0.5), (1.5, 3.5)
 """What each of `network.VOTES` adds to a score. A predicate in a text mostly has a known sense."""
+_KINDS = {"person": "彼", "organisation": "会社"}
+"""Entries have common nouns, so these stand in for names."""
 _PASSIVE = VOICES.index("passive")
 
 
@@ -93,10 +97,17 @@ def _slots(frames: Frames) -> tuple[Ints, Ints]:
     predicate, slot, head = predicate[filled], slot[filled], arguments.head[1][kept[filled]]
 
     nouns = np.zeros((len(voice), GROUPS), np.int64)
-    nouns[predicate, np.minimum(slot, GROUPS) - 1] = tokens.lexicon.table(_vector_rows)[tokens.word[head]]
+    kind = _rows_of_entities()[frames.parse.entity[head]]
+    own = tokens.lexicon.table(_vector_rows)[tokens.word[head]]
+    nouns[predicate, np.minimum(slot, GROUPS) - 1] = np.where(kind > 0, kind, own)
     frame = np.where(voice == _PASSIVE, 1 << 1, 0)  # a passive has an object, said or not
     np.bitwise_or.at(frame, predicate, 1 << slot - 1)
     return nouns, frame
+
+
+@functools.cache
+def _rows_of_entities() -> Ints:  # [entity types], 0 where the word speaks for itself
+    return np.array([word_vectors().rows([_KINDS[name]])[0] if name in _KINDS else 0 for name in ENTITIES])
 
 
 def _vector_rows(words: Sequence[Word]) -> Ints:

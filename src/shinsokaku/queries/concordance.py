@@ -11,7 +11,7 @@ from msgspec import Struct
 from shinsokaku.arrays import Ints
 from shinsokaku.errors import InputError
 from shinsokaku.formats.cells import distinct
-from shinsokaku.formats.rows import _repeated
+from shinsokaku.formats.rows import repeated
 from shinsokaku.formats.terminal import aligned, printable, width
 from shinsokaku.queries.conditions import Filter
 from shinsokaku.queries.parts import FIELDS, Part
@@ -127,10 +127,10 @@ class Concordance(Tabular, Generic[_Hit]):
     def table(self, language: str | None = None) -> Rows:
         rows = (
             (
-                *map(_repeated, hit.columns.values()),
+                *map(repeated, hit.columns.values()),
                 *(hit.source, hit.row, hit.left, hit.particle, hit.right),
                 *(role_name(hit.role, language), deep_case_name(hit.deep_case, language), hit.confidence),
-                *(hit.argument, hit.head, hit.predicate, hit.attribute, _repeated(hit.sentence)),
+                *(hit.argument, hit.head, hit.predicate, hit.attribute, repeated(hit.sentence)),
                 *(hit.start, hit.end, hit.particle_start),
             )
             for hit in self

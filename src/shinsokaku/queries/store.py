@@ -10,7 +10,7 @@ from typing import TypeVar
 import pyarrow as pa
 
 from shinsokaku.errors import InputError
-from shinsokaku.formats.arrow import _partitions
+from shinsokaku.formats.arrow import partitions
 from shinsokaku.formats.cells import plain_name
 from shinsokaku.formats.names import STANDARD_STREAM, PathLike, format_of
 from shinsokaku.formats.stored import read_analysed
@@ -60,7 +60,7 @@ class Store:
             self.parts.append(HeldPart(batch))
 
     def _open_parquet(self, path: Path) -> None:
-        self.files = _partitions(path) if path.is_dir() else [path]
+        self.files = partitions(path) if path.is_dir() else [path]
         for file in self.files:
             source = ParquetSource(file)
             groups = (ParquetPart(source, group) for group in range(source.metadata.num_row_groups))

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from collections.abc import Sequence
 from importlib import metadata
 from typing import Any
@@ -18,6 +19,9 @@ _FIELDS = {"surface", "pos", "normalized_form", "dictionary_form", "split_b"}
 _CONFIG = {"inputTextPlugin": [{"class": "com.worksap.nlp.sudachi.DefaultInputTextPlugin"}]}
 _FIRST_SHARED_ID = 0x0FFFFFFF
 """Word ids from here up stand for many words: unknown ones, numerals and joined katakana."""
+_RARE_KANJI = re.compile("[\U00020000-\U0003ffff]")
+"""Sudachi takes these for symbols: the 𠮷 of 𠮷田."""
+_NOUN = ("名詞", "普通名詞", "一般", "*", "*", "*")
 _MOST_WORDS = 100_000
 """A lexicon is started anew at this size, so that memory does not grow with the input."""
 
@@ -85,6 +89,8 @@ class Tokenizer:
 
     def _row(self, morpheme: Any) -> int:
         word = Word(morpheme.dictionary_form(), morpheme.normalized_form(), morpheme.part_of_speech())
+        if word.pos[0] == "補助記号" and _RARE_KANJI.search(word.lemma):
+            word = word._replace(pos=_NOUN)
         row = self._lexicon.row(word)
         if (word_id := morpheme.word_id()) < _FIRST_SHARED_ID:
             self._row_of_id[word_id] = row
