@@ -8,6 +8,7 @@ from contextlib import closing
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from shinsokaku.assembly import assemble, plain_particle
@@ -67,6 +68,8 @@ class Analyzer:
             model = load_model(model)
         self.model: CaseModel = model or (fast_model() if fast else default_model())
         self._tokenize = Tokenizer()
+        # Once it has freed a block this large, glibc keeps a batch's memory instead of faulting it in anew.
+        np.empty(30 << 20, np.uint8)
         self._attribute_source = attribute_model and os.path.abspath(attribute_model)  # noqa: PTH100
         self._attributes = Tagger(attribute_model)
 

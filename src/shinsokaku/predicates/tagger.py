@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from shinsokaku.arrays import Ints
+from shinsokaku.arrays import Bools, Ints
 from shinsokaku.frames import Frames
 from shinsokaku.model_file import ModelFile
 from shinsokaku.predicates import default
 from shinsokaku.predicates.description import GROUPS, READING, describe_heads
 from shinsokaku.predicates.slots import NO_SLOT, number_slots, role_group
-from shinsokaku.predicates.words import head_of
+from shinsokaku.predicates.words import describes, head_of
 from shinsokaku.syntax.chunks import VOICES
 from shinsokaku.syntax.trees import ENTITIES
 from shinsokaku.syntax.words import Word
@@ -25,6 +25,7 @@ _HEAD_VOTES, _SLOT_VOTES = (2.5, 0.5), (1.5, 3.5)
 """What each of `network.VOTES` adds to a score. A predicate in a text mostly has a known sense."""
 _KINDS = {"person": "彼", "organisation": "会社"}
 """Entries have common nouns, so these stand in for names."""
+_PLAIN_NOUN = "学生だ"
 _PASSIVE = VOICES.index("passive")
 
 
@@ -51,14 +52,21 @@ class Tagger:
     def __call__(self, frames: Frames) -> list[str | None]:
         if not frames.predicates.lemma:
             return []
-        rows = self._rows_of(frames.predicates.lemma)
+        found = frames.predicates
+        # Names and compound nouns are many, and all say the same: one of them stands for the rest.
+        plain = found.nominal & ((found.first < found.word) | (frames.parse.entity[found.word] > 0))
+        plain &= ~frames.parse.tokens.describe(_describing)[found.word]
+        lemmas = [
+            _PLAIN_NOUN if same else lemma for lemma, same in zip(found.lemma, plain.tolist(), strict=True)
+        ]
+        rows = self._rows_of(lemmas)
         nouns, frame = _slots(frames)
         scores = self._model.network.scores(self._hidden.take(rows, axis=0), nouns, frame)
         scores += self._bonus.take(rows, axis=0)
         votes = self._model.votes.of_slots(self._reading[rows], nouns, frame)
         for cells, weight in zip(votes, _SLOT_VOTES, strict=True):
             scores[cells] += weight
-        best = np.where(self._is_noun[rows], self._copula, scores.argmax(1))
+        best = np.where(plain | self._is_noun[rows], self._copula, scores.argmax(1))
         return list(map(self._names.__getitem__, best.tolist()))
 
     def _rows_of(self, lemmas: list[str]) -> Ints:
@@ -108,6 +116,10 @@ def _slots(frames: Frames) -> tuple[Ints, Ints]:
 @functools.cache
 def _rows_of_entities() -> Ints:  # [entity types], 0 where the word speaks for itself
     return np.array([word_vectors().rows([_KINDS[name]])[0] if name in _KINDS else 0 for name in ENTITIES])
+
+
+def _describing(words: Sequence[Word]) -> Bools:
+    return np.array([describes(word.pos) for word in words])
 
 
 def _vector_rows(words: Sequence[Word]) -> Ints:

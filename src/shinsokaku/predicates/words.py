@@ -47,7 +47,7 @@ def head_of(predicate: str) -> Head:
         reading="".join([morpheme.reading or morpheme.surface for morpheme in morphemes]),
         parts=tuple([part for morpheme in morphemes for part in morpheme.parts]),
         synonym_groups=tuple(last.synonym_groups) if len(morphemes) == 1 else (),
-        is_noun=kind == NA_ADJECTIVE and not _describes(last),
+        is_noun=kind == NA_ADJECTIVE and not describes(last.pos),
     )
 
 
@@ -85,5 +85,6 @@ def english_words(english: str) -> list[str]:
     return [word for word in _ENGLISH_WORD.findall(english.lower()) if not _SLOT_LABEL.fullmatch(word)]
 
 
-def _describes(word: Morpheme) -> bool:
-    return word.pos[0] in ("副詞", "形容詞") or "形状詞" in "".join(word.pos[:3])
+def describes(pos: tuple[str, ...]) -> bool:
+    """Whether a word of this part of speech names a quality when the copula follows."""
+    return pos[0] in ("副詞", "形容詞") or "形状詞" in "".join(pos[:3])

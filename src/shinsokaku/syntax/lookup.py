@@ -4,7 +4,7 @@ import functools
 import threading
 from typing import Any, NamedTuple
 
-from shinsokaku.syntax.tokenizer import _dictionary
+from shinsokaku.syntax.tokenizer import create_sudachi
 
 _busy = threading.Lock()
 
@@ -21,8 +21,7 @@ class Morpheme(NamedTuple):
 
 @functools.cache
 def _tokenizer() -> Any:
-    dictionary = _dictionary()
-    return (getattr(dictionary, "tokenizer", None) or dictionary.create)("C")
+    return create_sudachi("C")
 
 
 def look_up(phrase: str) -> list[Morpheme]:

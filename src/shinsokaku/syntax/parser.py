@@ -1,5 +1,6 @@
 """The network that finds bunsetsu, entity types and heads."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -26,10 +27,13 @@ def feature_keys(words: Sequence[Word]) -> NDArray[np.uint32]:  # [words, FEATUR
     for _, form, pos in words:
         if form.isdigit() and len(form) > 1:
             form = "0" * min(len(form), 6)
-        kind = pos[0]
-        features += (f"w{kind}{form}", f"<{form[:1]}", f">{form[-1:]}", f"»{form[-2:]}")
-        features += (f"p{kind}{pos[1]}{pos[2]}{pos[3]}", f"c{kind}{pos[5]}")
+        features += (f"w{pos[0]}{form}", f"<{form[:1]}", f">{form[-1:]}", f"»{form[-2:]}", *_of_pos(pos))
     return string_keys(features).reshape(-1, FEATURES_PER_WORD)
+
+
+@functools.cache
+def _of_pos(pos: tuple[str, ...]) -> tuple[str, str]:
+    return f"p{''.join(pos[:4])}", f"c{pos[0]}{pos[5]}"
 
 
 @dataclass(frozen=True)

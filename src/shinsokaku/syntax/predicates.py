@@ -26,6 +26,8 @@ class Predicates:
     """The token that carries the meaning: 中止 in 中止された."""
     last: Ints
     voice: Ints
+    nominal: Bools
+    """Whether it is a noun, with or without the copula."""
     lemma: list[str]
 
 
@@ -88,4 +90,4 @@ class Conjugation:
         stems = tokens.slices(tokens.start[first[compound]], tokens.end[word[compound] - 1])
         for index, stem in zip(compound.tolist(), stems, strict=True):
             lemmas[index] = unicodedata.normalize("NFKC", without_noise(stem)) + lemmas[index]
-        return Predicates(chunk, first, word, self._last[chunk], chunks.voice[chunk], lemmas)
+        return Predicates(chunk, first, word, self._last[chunk], chunks.voice[chunk], nominal, lemmas)

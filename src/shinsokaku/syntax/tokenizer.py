@@ -31,6 +31,12 @@ def _dictionary() -> Any:
     return Dictionary(config=json.dumps(_CONFIG))
 
 
+def create_sudachi(mode: str, fields: set[str] | None = None) -> Any:
+    dictionary = _dictionary()
+    create = getattr(dictionary, "tokenizer", None) or dictionary.create  # renamed in SudachiPy 0.7
+    return create(mode, fields=fields)
+
+
 def dictionary_version() -> str:
     return f"SudachiDict-core {metadata.version('sudachidict-core')}"
 
@@ -39,9 +45,7 @@ class Tokenizer:
     """Cuts batches of sentences into tokens. One instance serves one thread at a time."""
 
     def __init__(self) -> None:
-        dictionary = _dictionary()
-        create = getattr(dictionary, "tokenizer", None) or dictionary.create  # renamed in SudachiPy 0.7
-        self._tokenize = create("B", fields=_FIELDS).tokenize
+        self._tokenize = create_sudachi("B", _FIELDS).tokenize
         self._buffer = self._tokenize("")
         self._start_lexicon()
 
