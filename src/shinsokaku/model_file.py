@@ -59,7 +59,7 @@ class ModelFile:
         with _reporting_damage(path), safetensors.safe_open(path, "numpy") as stored:
             header = json.loads(stored.metadata()["shinsokaku"])
             if header["format"] > FORMAT_VERSION:
-                raise ModelError("saved by a newer release; run: pip install -U shinsokaku", path)
+                raise ModelError("saved by a newer release; upgrade Shinsokaku to open it", path)
             if header["kind"] not in kinds:
                 raise ModelError(
                     f"a model of kind {header['kind']}, but {' or '.join(kinds)} is needed", path
