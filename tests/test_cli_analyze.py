@@ -111,3 +111,9 @@ def test_quiet_exit_in_an_ascii_locale(interrupt):
             process.stdout.read()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 130 if interrupt else 141)
+
+
+def test_a_marker_with_a_topic_particle_is_refused_rather_than_never_found(run):
+    status, output, errors = run("-t", "東京には行く。", "--particle", "には")
+    assert (status, output) == (1, "")
+    assert errors.endswith("use に\n")

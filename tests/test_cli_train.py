@@ -6,11 +6,11 @@ import math
 import pytest
 
 from shinsokaku import Analyzer, ModelError
-from shinsokaku.cli import COMMANDS, main
+from shinsokaku.cli import main
 from shinsokaku.formats.tables import read_table
 from shinsokaku.model_file import ModelFile
 from shinsokaku.training import adaptation
-from shinsokaku.training.wordnet import example_sentences
+from shinsokaku.training.corpus.labels import written_sentences
 
 PHRASES = {
     "time": ("朝 夜 午後 夕方 春 冬 月曜日 週末", "起きる 始まる"),
@@ -26,13 +26,12 @@ BAYES = ("--method", "naive-bayes")
 
 @pytest.fixture(autouse=True)
 def _little_rehearsal(monkeypatch):
-    monkeypatch.setattr(adaptation, "example_sentences", lambda: example_sentences()[::5])
+    monkeypatch.setattr(adaptation, "written_sentences", lambda: written_sentences()[::5])
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(COMMANDS, "explain", "explain")
 
     def run(*arguments, status=0):
         assert main(arguments) == status
@@ -94,7 +93,7 @@ def test_corrections_change_their_cases_and_little_else(run, tmp_path):
     assert [role for particle, role, _ in answers("model", "".join(corrected)) if particle == "に"] == [
         "instrument"
     ] * 4
-    others = "".join(f"{text}。" for text in example_sentences()[1::50])
+    others = "".join(f"{text}。" for text in written_sentences()[1::50])
     before, after = (
         {
             (sentence.start, found.particle_start, found.role)
@@ -173,3 +172,9 @@ def test_experiment_writes_every_table_and_figure(run, corpus, tmp_path):
     assert len(features) == 16 and features[1] < features[0]
     assert [row["tested on"] for row in rows("table3")] == ["a", "a", "b", "b", "mixed", "mixed"]
     assert all((tmp_path / "out" / f"figure{number}.png").read_bytes()[1:4] == b"PNG" for number in (1, 2))
+
+
+def test_a_label_cannot_steer_the_terminal(run, corpus):
+    printed = run("evaluate", corpus({**OWN, "goal": "どこ\x1b[2J"}), "--fast")
+    assert "どこ [2J" in printed
+    assert "\x1b" not in printed

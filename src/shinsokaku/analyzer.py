@@ -20,7 +20,8 @@ from shinsokaku.errors import InputError
 from shinsokaku.frames import Frames, build_frames
 from shinsokaku.predicates.tagger import Tagger
 from shinsokaku.results import Sentence, Sentences
-from shinsokaku.syntax.markers import FORMS, find_markers
+from shinsokaku.roles import checked_marker
+from shinsokaku.syntax.markers import find_markers
 from shinsokaku.syntax.sentences import split
 from shinsokaku.syntax.tokenizer import Tokenizer, dictionary_version
 from shinsokaku.syntax.trees import Tree, align
@@ -206,10 +207,5 @@ def _checked_length(text: str) -> int:
 
 
 def _checked_particles(particles: str | Iterable[str]) -> frozenset[str]:
-    wanted = frozenset(map(plain_particle, [particles] if isinstance(particles, str) else particles))
-    for particle in wanted:
-        if not particle.startswith(FORMS):
-            raise InputError(
-                f"{particle!r} is no case marker; use {' '.join(FORMS)} or a compound such as について"
-            )
-    return wanted
+    listed = [particles] if isinstance(particles, str) else particles
+    return frozenset(checked_marker(plain_particle(particle)) for particle in listed)

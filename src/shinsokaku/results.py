@@ -4,6 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from shinsokaku.notebook import sentences_markup
+
 
 class Predicate(Struct, frozen=True, gc=False):
     """A verb, an adjective or a noun used as a predicate. Offsets index the sentence's text."""
@@ -62,6 +64,4 @@ class Sentences(list[Sentence]):
     """A list of sentences that Jupyter shows as coloured text."""
 
     def _repr_html_(self) -> str:
-        from shinsokaku.integrations.notebook import sentences_markup
-
         return sentences_markup(self)

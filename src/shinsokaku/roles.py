@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from shinsokaku.errors import InputError
+
 PARTICLES = ("が", "を", "に", "で", "と", "から", "へ", "より", "まで", "は", "も")
 
 NON = "NON"
@@ -19,6 +21,17 @@ DEEP_CASES = {
     OTHER: "other",
 }
 """The eight classes of に of Takeno et al. (2014), in the order of their Table 1, with English glosses."""
+
+
+def checked_marker(particle: str) -> str:
+    """The particle, or an error if no argument could have it as its marker."""
+    if not particle.startswith(PARTICLES):
+        raise InputError(
+            f"{particle!r} is no case marker; use {' '.join(PARTICLES)} or a compound such as について"
+        )
+    if particle[:-1] in PARTICLES and particle.endswith(("は", "も")):
+        raise InputError(f"{particle} is found under its case marker alone; use {particle[:-1]}")
+    return particle
 
 
 class Label(Struct, frozen=True):

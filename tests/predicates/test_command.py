@@ -155,3 +155,29 @@ def test_entries_are_built_from_the_spreadsheet(tmp_path):
     assert thesaurus.build(tmp_path / "book.xlsx", tmp_path / "out.tsv", tmp_path / "english.tsv") == 1
     row = (tmp_path / "out.tsv").read_text("utf-8").splitlines()[1]
     assert row == "7\tN1が N4(家)から 出る => N1 leave N4\tデル\tdev\tあ/い/う"
+
+
+def test_analyze_takes_an_attribute_model_and_never_writes_over_it(models, capsys):
+    model = str(models["default"])
+    analyze = ["analyze", "--fast", "-t", "父がパンを食べた。", "--attribute-model", model]
+    capsys.readouterr()
+    assert main(analyze) == 0
+    assert json.loads(capsys.readouterr().out)["predicates"][0]["attribute"] == "eat"
+    assert main([*analyze, "-o", model]) == 1
+    assert "is also an input" in capsys.readouterr().err
+
+
+def test_an_entry_typed_in_an_ascii_locale_and_a_format_in_capitals(command):
+    entry = "N1が N2(酒)を 飲む"
+    status, output, _ = command(
+        "suggest", "-t", entry.encode().decode("ascii", "surrogateescape"), "--to", "JSONL"
+    )
+    assert (status, json.loads(output)["entry"]) == (0, entry)
+
+
+def test_the_errors_do_not_replace_the_figures(command, dictionary, tmp_path):
+    status, _, errors = command(
+        "evaluate", dictionary, "-o", tmp_path / "a.tsv", "--errors", tmp_path / "a.tsv"
+    )
+    assert status == 1
+    assert "name two files" in errors

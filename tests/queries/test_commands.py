@@ -75,3 +75,9 @@ def test_faults_are_one_line(run, arguments, message):
 def test_a_missing_extra_prints_its_command(run, monkeypatch, module, extra, arguments):
     monkeypatch.setitem(sys.modules, module, None)
     assert f'pip install "shinsokaku[{extra}]"' in run(*arguments.split())[2]
+
+
+def test_a_word_in_another_encoding_is_one_line(run):
+    status, _, errors = run("profile", "行く".encode("cp932").decode("utf-8", "surrogateescape"), "a.parquet")
+    assert status == 1
+    assert "nor in UTF-8" in errors

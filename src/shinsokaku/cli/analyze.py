@@ -5,7 +5,7 @@ import sys
 
 from shinsokaku.analyzer import Analyzer
 from shinsokaku.atomic import refuse_overwriting
-from shinsokaku.cli.options import add_model_options, typed
+from shinsokaku.cli.options import add_model_options, add_output_options, typed
 from shinsokaku.errors import InputError
 from shinsokaku.files import convert
 from shinsokaku.formats.names import STANDARD_STREAM, format_of
@@ -41,15 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     reading.add_argument("--lines", action="store_true", help="take each line as one sentence")
 
-    writing = parser.add_argument_group("output")
-    writing.add_argument("-o", "--output", metavar="OUT", help="the file to write (default: standard output)")
-    writing.add_argument(
-        "--to",
-        type=str.lower,
-        choices=WRITABLE,
-        metavar="FORMAT",
-        help=f"{', '.join(WRITABLE)} (default: by extension; else table on a terminal, jsonl elsewhere)",
-    )
+    writing = add_output_options(parser, WRITABLE, "jsonl")
     writing.add_argument(
         "--particle",
         type=typed,
@@ -65,6 +57,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="give no role below this confidence, from 0 to 1",
     )
     add_model_options(parser)
+    parser.add_argument(
+        "--attribute-model", metavar="PATH", help="take attributes from a model made by `dictionary train`"
+    )
 
     scale = parser.add_argument_group("large corpora")
     scale.add_argument(
@@ -91,10 +86,14 @@ def run(options: argparse.Namespace) -> None:
         raise InputError(
             "nothing to analyse; name a file, or try: shinsokaku analyze -t 太郎が東京に行った。"
         )
-    if options.model and options.output:
-        refuse_overwriting(options.output, [options.model])
+    if options.output:
+        refuse_overwriting(options.output, filter(None, [options.model, options.attribute_model]))
     analyzer = Analyzer(
-        options.fast, options.model, particles=options.particle, min_confidence=options.min_confidence
+        options.fast,
+        options.model,
+        particles=options.particle,
+        min_confidence=options.min_confidence,
+        attribute_model=options.attribute_model,
     )
     reader = Reader(options.source_format, options.encoding, options.column, options.lines, options.sheet)
     if options.dask or options.scheduler:

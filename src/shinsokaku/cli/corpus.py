@@ -5,11 +5,12 @@ import random
 import sys
 from pathlib import Path
 
-from shinsokaku.atomic import replacing
+from shinsokaku.atomic import refuse_overwriting
 from shinsokaku.cases.loading import load_model
 from shinsokaku.cases.shipped import default_model
-from shinsokaku.cli.options import CORPUS, add_corpus_option
+from shinsokaku.cli.options import CORPUS, add_corpus_option, positive
 from shinsokaku.errors import require_extra
+from shinsokaku.formats.output import write_lines
 from shinsokaku.training.corpus import archives, build, labels, selection, sheets
 from shinsokaku.training.corpus.records import UNLABELLED, Record, read_rows
 from shinsokaku.training.dictionary import thesaurus
@@ -42,7 +43,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     picking = actions.add_parser("pick", help="write a sheet of sentences that the models are unsure of")
     add_corpus_option(picking)
     picking.add_argument("-o", "--output", type=Path, required=True, metavar="SHEET")
-    picking.add_argument("-n", "--count", type=int, default=1000, help="how many sentences (default: 1000)")
+    picking.add_argument(
+        "-n", "--count", type=positive, default=1000, help="how many sentences (default: 1000)"
+    )
     picking.add_argument(
         "--model",
         type=Path,
@@ -90,6 +93,7 @@ def _build(options: argparse.Namespace) -> None:
 
 
 def _pick(options: argparse.Namespace) -> None:
+    refuse_overwriting(options.output, [*options.corpus.glob("*.jsonl.gz"), *(options.model or ())])
     if options.contradicted is None:
         models = [load_model(path) for path in options.model] if options.model else [default_model()]
         picked = selection.most_doubtful(
@@ -102,10 +106,7 @@ def _pick(options: argparse.Namespace) -> None:
         folds = cross_validated(options.corpus, print)
         picked = [found for fold in folds for found in selection.contradicted(*fold, options.contradicted)]
     random.Random(0).shuffle(picked)
-    with replacing(options.output) as temporary:
-        temporary.write_text(
-            "".join(f"{sheets.sheet_line(record)}\n" for record in picked[: options.count]), "utf-8"
-        )
+    write_lines(options.output, map(sheets.sheet_line, picked[: options.count]))
     print(f"{options.output}: {len(picked[: options.count]):,} sentences")
 
 

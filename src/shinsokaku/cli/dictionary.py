@@ -11,7 +11,6 @@ from shinsokaku import taxonomy
 from shinsokaku.atomic import refuse_overwriting
 from shinsokaku.cli.dictionary_options import (
     labelled,
-    positive,
     reading,
     ruling,
     tabling,
@@ -19,8 +18,9 @@ from shinsokaku.cli.dictionary_options import (
     using,
     writing,
 )
+from shinsokaku.cli.options import positive, typed
 from shinsokaku.errors import InputError, require_extra
-from shinsokaku.formats.output import as_text, open_output
+from shinsokaku.formats.output import write_lines
 from shinsokaku.formats.stored import read_analysed
 from shinsokaku.formats.tables import write_table
 from shinsokaku.model_file import ModelFile
@@ -56,7 +56,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="ENTRIES",
         help="one entry a line, or a table; - is standard input",
     )
-    add("-t", "--text", action="append", default=[], metavar="ENTRY", help="an entry; may be repeated")
+    add(
+        "-t",
+        "--text",
+        type=typed,
+        action="append",
+        default=[],
+        metavar="ENTRY",
+        help="an entry; may be repeated",
+    )
     add("-k", "--top", type=positive, default=5, metavar="N", help="how many suggestions (default: 5)")
 
     action(_check, labelled, using, ruling, tabling)
@@ -125,8 +133,11 @@ def run(options: argparse.Namespace) -> int:
         value if isinstance(value := getattr(options, name, None), list) else [value] for name in _INPUTS
     ]
     options.inputs = list(filter(None, chain.from_iterable(given)))
-    for output in filter(None, (options.output, getattr(options, "errors", None))):
+    outputs = list(filter(None, (options.output, getattr(options, "errors", None))))
+    for output in outputs:
         refuse_overwriting(output, options.inputs)
+    if len({output.resolve() for output in outputs}) < len(outputs):
+        raise InputError("is named by both -o and --errors; name two files", options.output)
     options.faults = 0
     options.action(options)
     return min(options.faults, 1)
@@ -236,19 +247,19 @@ def _induce(options: argparse.Namespace) -> None:
 def _conditions(options: argparse.Namespace) -> None:
     """propose conditions from your entries; with none, print the shipped conditions"""
     if options.entries is None:
-        _write_lines(options.output, SHIPPED.read_text("utf-8").splitlines())
+        write_lines(options.output, SHIPPED.read_text("utf-8").splitlines())
         return
     from shinsokaku.training.dictionary.proposal import propose
 
     if not 0 <= options.tolerance < 1:
         raise InputError(f"the tolerance is a share from 0 to 1, such as 0.02, not {options.tolerance}")
     entries = [row.entry for row in _labelled_rows(options)]
-    _write_lines(options.output, propose(entries, _categories(options), options.tolerance))
+    write_lines(options.output, propose(entries, _categories(options), options.tolerance))
 
 
 def _rules(options: argparse.Namespace) -> None:
     """print a tree as rules, of which an entry takes the first that it meets"""
-    _write_lines(options.output, tree.TreeModel(ModelFile.load(options.model, tree.KIND)).rules())
+    write_lines(options.output, tree.TreeModel(ModelFile.load(options.model, tree.KIND)).rules())
 
 
 def _export(options: argparse.Namespace) -> None:
@@ -343,8 +354,3 @@ def _recipe(options: argparse.Namespace) -> "Recipe":
         options.guided,
         options.min_cases,
     )
-
-
-def _write_lines(path: Path | None, lines: Iterable[str]) -> None:
-    with open_output(path, "text") as stream, as_text(stream) as text:
-        text.writelines(f"{line}\n" for line in lines)

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from shinsokaku.cli.options import positive
 from shinsokaku.formats.tables import WRITABLE
 
 
@@ -58,10 +59,6 @@ def writing(parser: argparse.ArgumentParser) -> None:
 
 def tabling(parser: argparse.ArgumentParser) -> None:
     writing(parser)
-    parser.add_argument("--to", choices=WRITABLE, help="the format; default: that of the output's extension")
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
+    parser.add_argument(
+        "--to", type=str.lower, choices=WRITABLE, help="the format; default: that of the output's extension"
+    )

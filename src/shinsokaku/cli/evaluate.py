@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
-from rich.cells import cell_len
 
 from shinsokaku import Analyzer, InputError
-from shinsokaku.cli.options import CORPUS, add_model_options
+from shinsokaku.cli.options import add_labelled_argument, add_model_options
+from shinsokaku.formats.terminal import printable, width
 from shinsokaku.roles import ROLES
 from shinsokaku.training.corpus.records import TREEBANK, read_rows
 from shinsokaku.training.corpus.treebank import AnnotatedSentence
@@ -22,13 +22,7 @@ _SHORT_NAMES = {label.role: label.code for label in ROLES}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "corpus",
-        type=Path,
-        nargs="?",
-        default=CORPUS,
-        help=f"a built corpus (default: {CORPUS}), labelled JSON Lines, or a spreadsheet",
-    )
+    add_labelled_argument(parser)
     add_model_options(parser)
     parser.add_argument(
         "--split",
@@ -38,7 +32,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--thesaurus", type=Path, metavar="XLSX", help="also check the Predicate Thesaurus's roles"
     )
-    parser.add_argument("--encoding", metavar="NAME", help="the file's encoding, if it is not found")
     parser.add_argument("--json", action="store_true", help="print the scores as JSON")
 
 
@@ -143,11 +136,11 @@ def _print_classes(title: str, scores: Mapping[str, ClassScore]) -> None:
 
 def _print_table(header: Sequence[str], rows: Iterable[Sequence[object]], gap: int = 2) -> None:
     """Names to the left, numbers to the right. Never wrapped, though a confusion matrix is wide."""
-    cells = [[str(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    cells = [list(map(printable, row)) for row in (header, *rows)]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
     print()
     for row in cells:
-        pads = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        pads = [" " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]
         numbers = (pad + cell for pad, cell in zip(pads[1:], row[1:], strict=True))
         print(row[0] + pads[0], *numbers, sep=" " * gap)
 

@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from shinsokaku import InputError, charts, taxonomy
 from shinsokaku.atomic import refuse_overwriting
-from shinsokaku.cli.options import CORPUS
+from shinsokaku.cli.options import CORPUS, add_labelled_argument
 from shinsokaku.cli.train import add_shared_options, naive_bayes_options, note
 from shinsokaku.formats.terminal import aligned
 from shinsokaku.training.corpus.records import LABELLED
@@ -19,17 +19,10 @@ _OUTPUT = Path("build/experiment")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "corpus",
-        type=Path,
-        nargs="?",
-        default=CORPUS,
-        help=f"a built corpus (default: {CORPUS}), labelled JSON Lines, or a spreadsheet",
-    )
+    add_labelled_argument(parser)
     parser.add_argument(
         "-o", "--output", type=Path, default=_OUTPUT, metavar="FOLDER", help=f"default: {_OUTPUT}"
     )
-    parser.add_argument("--encoding", metavar="NAME", help="the corpus's encoding, if it is not found")
     add_shared_options(parser)
 
 

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 CORPUS = Path("build/corpus")
@@ -17,6 +18,38 @@ def add_corpus_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--corpus", type=Path, default=CORPUS, metavar="FOLDER", help=f"a built corpus (default: {CORPUS})"
     )
+
+
+def add_labelled_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "corpus",
+        type=Path,
+        nargs="?",
+        default=CORPUS,
+        help=f"a built corpus (default: {CORPUS}), labelled JSON Lines, or a spreadsheet",
+    )
+    parser.add_argument("--encoding", metavar="NAME", help="the corpus's encoding, if it is not found")
+
+
+def add_output_options(
+    parser: argparse.ArgumentParser, formats: Sequence[str], in_pipe: str
+) -> argparse._ArgumentGroup:
+    writing = parser.add_argument_group("output")
+    writing.add_argument("-o", "--output", metavar="OUT", help="the file to write (default: standard output)")
+    writing.add_argument(
+        "--to",
+        type=str.lower,
+        choices=formats,
+        metavar="FORMAT",
+        help=f"{', '.join(formats)} (default: by extension; else table on a terminal, {in_pipe} elsewhere)",
+    )
+    return writing
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
 
 
 def typed(argument: str) -> str:

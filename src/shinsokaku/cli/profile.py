@@ -22,7 +22,10 @@ def run(options: argparse.Namespace) -> None:
         not Path(options.analysed).exists() and Path(options.word).exists()
     ):  # the corpus first, as in `search`
         options.word, options.analysed = options.analysed, options.word
-    word = typed(options.word)
+    try:
+        word = typed(options.word)
+    except argparse.ArgumentTypeError as error:
+        raise InputError(f"the word {error}") from None
     found = open_corpus(options).profile(word, top=options.top, **conditions_in(options))
     if not (found.uses or found.noun_uses):
         message = f"has no predicate or head noun {word!r}; give a dictionary form, spelt as in the text"

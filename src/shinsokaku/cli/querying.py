@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import cast
 
 from shinsokaku.atomic import refuse_overwriting
-from shinsokaku.cli.options import typed
+from shinsokaku.cli.options import add_output_options, typed
 from shinsokaku.formats.tables import WRITABLE
 from shinsokaku.queries import Corpus
 from shinsokaku.queries.conditions import Conditions
@@ -35,15 +35,7 @@ def add_query_options(parser: argparse.ArgumentParser) -> None:
         conditions.add_argument(flag, type=typed, action="append", metavar=name, help=meaning)
     conditions.add_argument("--min-confidence", type=float, metavar="C", help="from 0 to 1")
     conditions.add_argument("--max-confidence", type=float, metavar="C", help="from 0 to 1")
-    writing = parser.add_argument_group("output")
-    writing.add_argument("-o", "--output", metavar="OUT", help="the file to write (default: standard output)")
-    writing.add_argument(
-        "--to",
-        type=str.lower,
-        choices=WRITABLE,
-        metavar="FORMAT",
-        help=f"{', '.join(WRITABLE)} (default: by extension; else table on a terminal, tsv elsewhere)",
-    )
+    writing = add_output_options(parser, WRITABLE, "tsv")
     writing.add_argument("--lang", type=str.lower, choices=LANGUAGES, help="name roles and deep cases in it")
 
 

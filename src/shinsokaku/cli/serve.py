@@ -10,6 +10,7 @@ from pathlib import Path
 from shinsokaku.analyzer import Analyzer
 from shinsokaku.cli.options import add_model_options
 from shinsokaku.errors import require_extra
+from shinsokaku.formats.names import source_name
 from shinsokaku.queries import Corpus
 
 
@@ -43,7 +44,7 @@ def run(options: argparse.Namespace) -> None:
         corpus = None if options.analysed is None else Corpus(options.analysed)
         analyzer = Analyzer(options.fast, options.model)
         analyzer("太郎が東京に行った。")  # so that the first request waits for no model
-        name = Path(options.analysed or "").name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+        name = source_name(Path(options.analysed or "").name)
         application = app.create_app(analyzer, saved, corpus, name)
         address = f"http://{server.HOST}:{listener.getsockname()[1]}/"
         print(f"Shinsokaku is at {address} (Ctrl-C stops it)", flush=True)

@@ -53,6 +53,11 @@ def open_output(path: PathLike | None, format: str) -> Iterator[BinaryIO]:
             yield stream
 
 
+def write_lines(path: PathLike | None, lines: Iterable[str]) -> None:
+    with open_output(path, "text") as stream, as_text(stream) as text:
+        text.writelines(f"{line}\n" for line in lines)
+
+
 def _standard_output() -> AbstractContextManager[BinaryIO]:
     """With a buffer of its own. Python's may be missing, and then a short write goes unseen."""
     sys.stdout.flush()

@@ -29,7 +29,11 @@ def read_rows(path: PathLike) -> Iterator[Sequence[Any]]:
             for batch in table.iter_batches(_BATCH_ROWS, use_threads=False):
                 yield from zip(*map(_values, batch.columns), strict=True)
         except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
-            raise InputError(f"is no readable Parquet file ({' '.join(str(error).split())})", path) from None
+            raise unreadable(path, error) from None
+
+
+def unreadable(path: PathLike, cause: Exception) -> InputError:
+    return InputError(f"is no readable Parquet file ({' '.join(str(cause).split())})", path)
 
 
 def partition_cells(path: PathLike) -> dict[str, str | None]:

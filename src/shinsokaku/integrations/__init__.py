@@ -1,1 +1,1 @@
-"""Shinsokaku in Jupyter, data frames and spaCy."""
+"""Shinsokaku in data frames and spaCy."""

@@ -11,7 +11,7 @@ from shinsokaku.errors import InputError
 from shinsokaku.formats.cells import SAMPLE_ROWS, cell_text, has_names, plain_name
 from shinsokaku.formats.decoding import read_lines
 from shinsokaku.formats.names import PathLike, format_of, refuse_foreign
-from shinsokaku.formats.output import as_text, open_output
+from shinsokaku.formats.output import write_lines
 from shinsokaku.formats.tables import Table, parse_table, read_table, write_table
 from shinsokaku.predicates.notation import Entry, NotationError, parse_entry
 
@@ -63,8 +63,7 @@ def write_entries(path: PathLike | None, entries: Iterable[Entry], format: str |
     """Write entries as text, or as a table in the format named or in that of the file's extension."""
     format = format or (path and format_of(path)) or "text"
     if format == "text":
-        with open_output(path, format) as stream, as_text(stream) as text:
-            text.writelines(f"{entry.line()}\n" for entry in entries)
+        write_lines(path, map(Entry.line, entries))
     else:
         rows = ((str(entry), " | ".join(entry.attributes)) for entry in entries)
         write_table(path, ["entry", "attribute"], rows, format)

@@ -18,7 +18,7 @@ from shinsokaku.formats.cells import cell_text, is_blank, plain_name
 from shinsokaku.queries.coded import Test, Words
 from shinsokaku.queries.parts import FIELDS, Columns, Field
 from shinsokaku.queries.store import Store, in_parallel
-from shinsokaku.roles import DEEP_CASES, PARTICLES, ROLES
+from shinsokaku.roles import DEEP_CASES, ROLES, checked_marker
 
 Values = str | Iterable[str] | None
 _Test = Callable[[Any], Any]
@@ -99,7 +99,7 @@ class Filter:
             names = {name for value in values for name in self._spellings(field, value)}
             return lambda cell: cell is not None and plain_name(cell) in names
         if field == FIELDS["particle"]:
-            particles = set(map(_checked_particle, values))
+            particles = {checked_marker(plain_particle(value)) for value in values}
             return lambda cell: cell is not None and plain_particle(cell) in particles
         if field == FIELDS["attribute"]:
             levels = [f"/{plain_name(value).strip('/')}/" for value in values]
@@ -152,17 +152,6 @@ def _comparisons(where: Values | Mapping[str, Any]) -> Iterable[tuple[str, str, 
         if not (parts := _COMPARISON.fullmatch(text.translate(_NARROW_SIGNS))):
             raise InputError(f"{text!r} is no comparison; write one such as genre=news or year>=2000")
         yield text[: parts.end(1)], parts[2], text[parts.start(3) :]
-
-
-def _checked_particle(typed: str) -> str:
-    particle = plain_particle(typed)
-    if not particle.startswith(PARTICLES):
-        raise InputError(
-            f"{typed!r} is no case marker; use {' '.join(PARTICLES)} or a compound such as について"
-        )
-    if particle[:-1] in PARTICLES and particle.endswith(("は", "も")):
-        raise InputError(f"{particle} is found under its case marker alone; use {particle[:-1]}")
-    return particle
 
 
 def _matching(patterns: Iterable[str]) -> _Test:

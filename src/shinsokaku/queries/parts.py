@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from shinsokaku.arrays import Ints
 from shinsokaku.errors import InputError
 from shinsokaku.formats.cells import cell_text
+from shinsokaku.formats.parquet import unreadable
 from shinsokaku.formats.stored import FORMAT_VERSION, read_analysed
 from shinsokaku.queries.coded import ArrowVocabulary, Coded, Vocabulary, to_arrow, to_numpy
 from shinsokaku.results import Sentence
@@ -103,7 +104,7 @@ class ParquetSource:
         try:
             self.metadata = pq.read_metadata(path)
         except pa.ArrowException as error:
-            raise self._damaged(error) from None
+            raise unreadable(self.path, error) from None
         schema = self.metadata.schema.to_arrow_schema()
         has_columns = "columns" in schema.names and pa.types.is_struct(schema.field("columns").type)
         self.user_columns = [field.name for field in schema.field("columns").type] if has_columns else []
@@ -132,7 +133,7 @@ class ParquetSource:
         try:
             chunks = file.read_row_group(group, [leaf], use_threads=False).column(0).chunks
         except (pa.ArrowException, OSError) as error:
-            raise self._damaged(error) from None
+            raise unreadable(self.path, error) from None
         return chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
 
     def _check_format(self) -> None:
@@ -146,9 +147,6 @@ class ParquetSource:
     def _sign(self) -> tuple[int, int]:
         status = self.path.stat()
         return status.st_size, status.st_mtime_ns
-
-    def _damaged(self, error: Exception) -> InputError:
-        return InputError(f"is no readable Parquet file ({' '.join(str(error).split())})", self.path)
 
 
 class ParquetPart:

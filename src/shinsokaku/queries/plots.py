@@ -3,21 +3,25 @@
 import math
 import textwrap
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from shinsokaku.charts import figure
-from shinsokaku.errors import InputError, require_extra
+from shinsokaku.charts import figure, require_charts
+from shinsokaku.errors import InputError
 from shinsokaku.formats.names import PathLike
 from shinsokaku.formats.terminal import printable
-from shinsokaku.queries.counts import Counts, Z
 from shinsokaku.roles import colour_of
+
+if TYPE_CHECKING:
+    from shinsokaku.queries.counts import Counts
 
 KINDS = ("bars", "heatmap")
 _FORMATS = (".png", ".svg", ".pdf")
 _MOST = {"bars": (12, 12), "heatmap": (40, 24)}
 """The groups and the values that a chart has room for."""
+_LEAST_HOTTEST = 2 * 1.96
+"""No smaller residual gets the full colour, so that chance differences stay pale."""
 _WORDING = {
     "share": ("share, with its 95% interval", "割合と95%信頼区間"),
     "residual": ("adjusted residual", "調整済み残差"),
@@ -29,10 +33,10 @@ def check_chart(path: PathLike) -> None:
     """Raise an error unless a chart can be drawn under this name."""
     if Path(path).suffix.lower() not in _FORMATS:
         raise InputError(f"a chart's name must end in {', '.join(_FORMATS)}", path)
-    require_extra("charts", "matplotlib", "matplotlib_fontja")
+    require_charts()
 
 
-def draw(counts: Counts, path: PathLike, kind: str, language: str | None, title: str) -> None:
+def draw(counts: "Counts", path: PathLike, kind: str, language: str | None, title: str) -> None:
     check_chart(path)
     if kind not in KINDS:
         raise InputError(f"there is no chart {kind!r}; use {' or '.join(KINDS)}")
@@ -107,7 +111,7 @@ def _heat_map(drawn: Any, cells: Any, groups: list[str], values: list[str], resi
     """Shares as numbers, on colours for the residuals; on colours for the shares where there is no test."""
     panel = drawn.subplots()
     heat = np.array([[cell.residual if residual else cell.share for cell in row] for row in cells])
-    limit = max(np.abs(heat).max(), 2 * Z if residual else 0)
+    limit = max(np.abs(heat).max(), _LEAST_HOTTEST if residual else 0)
     image = panel.imshow(heat, cmap="RdBu_r", vmin=-limit, vmax=limit, aspect="auto")
     for (y, x), cell in np.ndenumerate(cells):
         colour = "white" if abs(heat[y, x]) > 0.6 * limit else "black"

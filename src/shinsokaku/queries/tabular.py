@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from shinsokaku.formats.names import PathLike
-from shinsokaku.formats.output import as_text, open_output, output_format
+from shinsokaku.formats.output import output_format, write_lines
 from shinsokaku.formats.tables import write_table
 
 LANGUAGES = ("en", "ja")
@@ -29,7 +29,6 @@ class Tabular:
         """Write in any table format, to a file or to standard output for None."""
         format = format or output_format(path, "tsv")
         if format == "table":
-            with open_output(path, format) as stream, as_text(stream) as text:
-                text.writelines(f"{line}\n" for line in self.lines(language))
+            write_lines(path, self.lines(language))
         else:
             write_table(path, *self.table(language), format)

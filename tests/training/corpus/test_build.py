@@ -135,3 +135,9 @@ def test_the_shipped_labels_are_well_formed_and_add_only_to_train():
             assert record.split == "train"
             assert record.sentence not in held_out
             assert all(mark[1] in PARTICLES and mark[2].rstrip("+") in BY_CODE for mark in record.labels)
+
+
+def test_a_sheet_never_replaces_the_corpus(corpus, capsys):
+    output = corpus / "unlabelled.jsonl.gz"
+    assert main(["corpus", "pick", "--corpus", str(corpus), "-o", str(output)]) == 1
+    assert "is also an input" in capsys.readouterr().err

@@ -10,6 +10,7 @@ from shinsokaku.predicates.assistant import Assistant, Finding, model_of
 from shinsokaku.predicates.notation import Entry, plain_attribute
 from shinsokaku.training.dictionary.examples import folds
 from shinsokaku.training.dictionary.fitting import Recipe, train
+from shinsokaku.training.evaluation.metrics import calibration_error
 
 MATCH, ACCEPTABLE, RULED_OUT, FAILURE = OUTCOMES = (
     "match",
@@ -17,7 +18,7 @@ MATCH, ACCEPTABLE, RULED_OUT, FAILURE = OUTCOMES = (
     "ruled out by a rule",
     "failure",
 )
-_TOP, _BINS, _FOLDS = 5, 10, 5
+_TOP, _FOLDS = 5, 5
 
 
 class Answer(NamedTuple):
@@ -74,8 +75,6 @@ def figures(found: Sequence[Answer]) -> dict[str, float | None]:
     outcomes = np.array([answer.outcome for answer in found])
     right, rejected = outcomes == MATCH, np.array([answer.breaks_rule for answer in found])
     hits = np.mean([answer.hits for answer in found], 0).tolist()
-    confidence = np.array([answer.probability for answer in found])
-    gaps = np.bincount((confidence * _BINS).astype(int).clip(max=_BINS - 1), confidence - right)
     return {
         **{outcome: _share(outcomes == outcome) for outcome in OUTCOMES},
         "errors ruled out": _share(rejected[~right]),
@@ -83,7 +82,7 @@ def figures(found: Sequence[Answer]) -> dict[str, float | None]:
         **dict(
             zip(("match in top 5", "match after conditions", "top 5 after conditions"), hits, strict=True)
         ),
-        "calibration error": float(np.abs(gaps).sum() / len(found)),
+        "calibration error": calibration_error([answer.probability for answer in found], right.tolist()),
     }
 
 
