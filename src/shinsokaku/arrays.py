@@ -27,7 +27,7 @@ def owners(bounds: Ints) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The ranges of these starts and lengths, concatenated."""
     bounds = bounds_of(lengths)
-    return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths)
+    return np.asarray(np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths))
 
 
 def next_true(mask: Bools) -> Ints:

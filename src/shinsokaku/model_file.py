@@ -36,7 +36,7 @@ class ModelFile:
         digest = hashlib.sha256(json.dumps([self.kind, self.settings], sort_keys=True).encode())
         for name in sorted(self.arrays):
             digest.update(name.encode())
-            digest.update(np.ascontiguousarray(self.arrays[name]))
+            digest.update(np.ascontiguousarray(self.arrays[name]).data)
         return digest.hexdigest()[:16]
 
     def save(self, path: str | os.PathLike[str]) -> None:

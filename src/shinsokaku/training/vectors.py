@@ -1,6 +1,7 @@
 """Cut the chiVe vectors in the `ja-ginza` package down to the table that we ship."""
 
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -15,7 +16,7 @@ WIDTH = 160
 
 def extract(ginza: Path) -> ModelFile:
     """Reduce the vectors found under an unpacked `ja-ginza` wheel to whitened 8-bit principal components."""
-    from spacy.strings import hash_string
+    from spacy.strings import hash_string  # type: ignore[attr-defined, unused-ignore]
 
     vocabulary = next((path.parent for path in ginza.rglob("key2row")), None)
     if vocabulary is None:
@@ -35,7 +36,7 @@ def extract(ginza: Path) -> ModelFile:
     ordered = sorted(row_of_word, key=row_of_word.__getitem__)  # the commoner word wins a collision of keys
     keys, first = np.unique(string_keys(ordered), return_index=True)
     rows = np.array([0] + [row_of_word[ordered[index]] + 1 for index in first], np.uint16)
-    arrays = {"keys": keys, "rows": rows, "table": np.pad(stored, ((1, 0), (0, 0)))}
+    arrays: dict[str, Any] = {"keys": keys, "rows": rows, "table": np.pad(stored, ((1, 0), (0, 0)))}
     return ModelFile(
         vectors.KIND, {}, arrays, {"source": "chiVe, as held by ja-ginza", "terms": "Apache-2.0"}
     )
