@@ -106,7 +106,15 @@ def main() -> None:
             return [python, "-c", TIMED.format(program=program), str(files[size])], size
 
         def command(size: str, *more: str) -> tuple[list[str], str]:
-            arguments = [str(files[size]), "--lines", "-o", str(Path(folder, "out.jsonl")), *more]
+            arguments = [
+                str(files[size]),
+                "--lines",
+                "--jobs",
+                "1",
+                "-o",
+                str(Path(folder, "out.jsonl")),
+                *more,
+            ]
             return [sys.executable, "-m", "shinsokaku", "analyze", *arguments], size
 
         contenders = {

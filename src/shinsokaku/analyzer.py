@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from shinsokaku.assembly import assemble, plain_particle
+from shinsokaku.assembly import assemble
 from shinsokaku.cases.loading import load_model
 from shinsokaku.cases.model import CaseModel
 from shinsokaku.cases.parts import read_in_parts
@@ -25,6 +25,7 @@ from shinsokaku.syntax.markers import find_markers
 from shinsokaku.syntax.sentences import split
 from shinsokaku.syntax.tokenizer import Tokenizer, dictionary_version
 from shinsokaku.syntax.trees import Tree, align
+from shinsokaku.syntax.windows import plain_form
 from shinsokaku.workers import in_order
 
 BATCH_CHARACTERS = 12_000
@@ -208,4 +209,4 @@ def _checked_length(text: str) -> int:
 
 def _checked_particles(particles: str | Iterable[str]) -> frozenset[str]:
     listed = [particles] if isinstance(particles, str) else particles
-    return frozenset(checked_marker(plain_particle(particle)) for particle in listed)
+    return frozenset(checked_marker(plain_form(particle)) for particle in listed)

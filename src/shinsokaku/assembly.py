@@ -1,6 +1,5 @@
 """The edge of the pipeline, where arrays become result objects."""
 
-import unicodedata
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import TypeVar
@@ -14,14 +13,9 @@ from shinsokaku.roles import NON, OTHER
 from shinsokaku.syntax.chunks import VOICES
 from shinsokaku.syntax.tokens import Tokens
 from shinsokaku.syntax.trees import ENTITIES
-from shinsokaku.syntax.windows import without_noise
+from shinsokaku.syntax.windows import plain_form
 
 _Item = TypeVar("_Item")
-
-
-def plain_particle(particle: str) -> str:
-    """A marker as it is usually typed, whatever its spelling in the text."""
-    return unicodedata.normalize("NFKC", without_noise(particle))
 
 
 def assemble(
@@ -64,7 +58,7 @@ def assemble(
         )
     )
     if particles is not None:
-        wanted = {spelling for spelling in set(particle) if plain_particle(spelling) in particles}
+        wanted = {spelling for spelling in set(particle) if plain_form(spelling) in particles}
         kept = np.flatnonzero([spelling in wanted for spelling in particle])
         arguments, sentence = _pick(arguments, kept), sentence[kept]
     count = len(tokens.sentence_bounds) - 1

@@ -15,15 +15,14 @@ from shinsokaku.arrays import Floats, Ints
 Array: TypeAlias = Any
 """A NumPy array at run time, a tensor in training."""
 
-_STEPS = {np.dtype(np.int16): 1024, np.dtype(np.int8): 64}
+_STEPS: dict[np.dtype[Any], int] = {np.dtype(np.int16): 1024, np.dtype(np.int8): 64}
 _ROUNDER = np.float32(3 << 15)
 """Floats of this size are 2**-7 apart, so adding and subtracting it rounds to that grid."""
 
 
 def pack(weights: NDArray[Any], small: bool = False) -> NDArray[Any]:
     """Weights as they are stored: 16-bit steps of the grid, or 8-bit for large lookup tables."""
-    kind = np.dtype(np.int8 if small else np.int16)
-    limit = np.iinfo(kind).max
+    kind, limit = (np.dtype(np.int8), 127) if small else (np.dtype(np.int16), 32_767)
     return np.asarray(np.clip(np.rint(weights * _STEPS[kind]), -limit, limit), kind)
 
 

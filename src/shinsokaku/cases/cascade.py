@@ -18,7 +18,7 @@ from shinsokaku.syntax.trees import Given, Parse
 _CALL_COST = 8
 """The encoder's fixed cost for a sentence, in tokens."""
 _LEADER_VOTES = 2
-"""On heads, the first member counts as so many of the others."""
+"""On heads, and on roles until weights are fitted, the first member counts as so many of the others."""
 
 
 class Committee:
@@ -26,7 +26,8 @@ class Committee:
 
     def __init__(self, members: Sequence[NetworkModel], weights: Sequence[float] | None = None) -> None:
         self._members = members
-        self._weights = np.array(weights or [1 / len(members)] * len(members), np.float32)
+        self._weights = np.array(weights or [_LEADER_VOTES] + [1] * (len(members) - 1), np.float32)
+        self._weights /= 1 if weights else self._weights.sum()
         self.labels = members[0].labels
         self.name = f"committee {_digest(members)}"
 

@@ -102,7 +102,8 @@ def _wordnet(options: argparse.Namespace) -> None:
 
 
 def _encoder(options: argparse.Namespace) -> None:
-    from shinsokaku.training.networks.recipes import PRETRAINED, train_encoder
+    from shinsokaku.training.networks.encoder import PRETRAINED
+    from shinsokaku.training.networks.recipes import train_encoder
 
     _train(options, shipped.ENCODER, partial(train_encoder, pretrained=options.pretrained or PRETRAINED))
 

@@ -8,13 +8,13 @@ from itertools import islice
 import numpy as np
 from msgspec import Struct
 
-from shinsokaku.assembly import plain_particle
 from shinsokaku.predicates.notation import OTHER_SLOT, Entry, NotationError, Slot, parse_entry
 from shinsokaku.predicates.slots import NO_SLOT, number_slots, role_group
 from shinsokaku.predicates.words import cached_head
 from shinsokaku.results import Argument, Predicate, Sentence
 from shinsokaku.syntax.chunks import VOICES
 from shinsokaku.syntax.markers import FORMS
+from shinsokaku.syntax.windows import plain_form
 
 _BATCH = 2000
 _PARTICLE_OF_SLOT = dict(enumerate(("が", "を", "に", "から", "へ", "と", "で"), 1))
@@ -72,7 +72,7 @@ def _filled_slots(
             if (
                 argument.predicate
                 and argument.predicate.voice in VOICES
-                and plain_particle(argument.particle).startswith(FORMS)
+                and plain_form(argument.particle).startswith(FORMS)
             ):
                 grouped[index, argument.predicate].append(argument)
     described = [
@@ -85,7 +85,7 @@ def _filled_slots(
     numbers = iter(number_slots(voice, owner, form, compound > 0, group).tolist())
     for (index, predicate), arguments in grouped.items():
         filled = {
-            (number, _PARTICLE_OF_SLOT.get(number, plain_particle(argument.particle))): argument
+            (number, _PARTICLE_OF_SLOT.get(number, plain_form(argument.particle))): argument
             for argument, number in zip(arguments, numbers, strict=False)
             if number != NO_SLOT
         }
@@ -93,7 +93,7 @@ def _filled_slots(
 
 
 def _form(particle: str) -> int:
-    return next(index for index, form in enumerate(FORMS) if plain_particle(particle).startswith(form))
+    return next(index for index, form in enumerate(FORMS) if plain_form(particle).startswith(form))
 
 
 def _draft(frame: _Frame, uses: _Uses, most_nouns: int) -> Draft:

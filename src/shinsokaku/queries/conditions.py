@@ -12,13 +12,13 @@ from typing import Any, TypedDict
 import numpy as np
 
 from shinsokaku.arrays import Ints
-from shinsokaku.assembly import plain_particle
 from shinsokaku.errors import InputError
 from shinsokaku.formats.cells import cell_text, is_blank, plain_name
 from shinsokaku.queries.coded import Test, Words
 from shinsokaku.queries.parts import FIELDS, Columns, Field
 from shinsokaku.queries.store import Store, in_parallel
 from shinsokaku.roles import DEEP_CASES, ROLES, checked_marker
+from shinsokaku.syntax.windows import plain_form
 
 Values = str | Iterable[str] | None
 _Test = Callable[[Any], Any]
@@ -99,8 +99,8 @@ class Filter:
             names = {name for value in values for name in self._spellings(field, value)}
             return lambda cell: cell is not None and plain_name(cell) in names
         if field == FIELDS["particle"]:
-            particles = {checked_marker(plain_particle(value)) for value in values}
-            return lambda cell: cell is not None and plain_particle(cell) in particles
+            particles = {checked_marker(plain_form(value)) for value in values}
+            return lambda cell: cell is not None and plain_form(cell) in particles
         if field == FIELDS["attribute"]:
             levels = [f"/{plain_name(value).strip('/')}/" for value in values]
             return lambda cell: cell is not None and any(part in f"/{plain_name(cell)}/" for part in levels)

@@ -92,4 +92,4 @@ class Chunks:
     @cached_property
     def voice(self) -> Ints:
         """Index in VOICES."""
-        return np.minimum(self.count(Is.PASSIVE), 1) + 2 * np.minimum(self.count(Is.CAUSATIVE), 1)
+        return np.asarray((self.count(Is.PASSIVE) > 0) + 2 * (self.count(Is.CAUSATIVE) > 0), np.int64)

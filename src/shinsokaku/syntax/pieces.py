@@ -1,6 +1,5 @@
 """Subword pieces for the encoder, and where each token lies among them."""
 
-import unicodedata
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,7 +8,7 @@ import sentencepiece
 
 from shinsokaku.arrays import Ints, bounds_of
 from shinsokaku.syntax.tokens import Tokens
-from shinsokaku.syntax.windows import without_noise
+from shinsokaku.syntax.windows import plain_form
 
 LONGEST_RUN = 256
 """The most pieces that the encoder sees at once. A window with more is encoded in equal parts."""
@@ -17,7 +16,7 @@ _START, _END = 0, 2
 
 
 def normalised(text: str) -> str:
-    return unicodedata.normalize("NFKC", without_noise(text)).replace(" ", "▁")
+    return plain_form(text).replace(" ", "▁")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Which bunsetsu are predicates, and their spans and lemmas."""
 
-import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from shinsokaku.arrays import Bools, Ints, next_true
 from shinsokaku.syntax.chunks import Chunks
 from shinsokaku.syntax.markers import DE, Markers
-from shinsokaku.syntax.windows import without_noise
+from shinsokaku.syntax.windows import plain_form
 from shinsokaku.syntax.words import Is
 
 _ENDINGS = ("", "する", "だ")
@@ -89,5 +88,5 @@ class Conjugation:
         compound = np.flatnonzero(first < word)
         stems = tokens.slices(tokens.start[first[compound]], tokens.end[word[compound] - 1])
         for index, stem in zip(compound.tolist(), stems, strict=True):
-            lemmas[index] = unicodedata.normalize("NFKC", without_noise(stem)) + lemmas[index]
+            lemmas[index] = plain_form(stem) + lemmas[index]
         return Predicates(chunk, first, word, self._last[chunk], chunks.voice[chunk], nominal, lemmas)

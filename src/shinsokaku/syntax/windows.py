@@ -1,6 +1,7 @@
 """What the tokeniser is shown of a sentence: the text without noise, in windows of bounded length."""
 
 import re
+import unicodedata
 from itertools import pairwise
 
 import numpy as np
@@ -42,6 +43,11 @@ def is_plain(text: str) -> bool:
 
 def without_noise(text: str) -> str:
     return _NOISE.sub(lambda noise: "" if noise.lastgroup is None else noise[0], text)
+
+
+def plain_form(text: str) -> str:
+    """Text as it is usually typed, whatever its width, composition and noise."""
+    return unicodedata.normalize("NFKC", without_noise(text))
 
 
 def windows(text: str) -> tuple[list[str], Ints]:

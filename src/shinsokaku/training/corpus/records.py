@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -52,4 +53,7 @@ def read_rows(path: Path, kind: type[_Row]) -> list[_Row]:
     """One of the files that `corpus build` writes."""
     if not path.is_file():
         raise InputError(f"no such file; run: shinsokaku corpus build -o {path.parent}", path)
-    return msgspec.json.Decoder(kind).decode_lines(gzip.decompress(path.read_bytes()))
+    try:
+        return msgspec.json.Decoder(kind).decode_lines(gzip.decompress(path.read_bytes()))
+    except (gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError):
+        raise InputError(f"is damaged; run: shinsokaku corpus build -o {path.parent}", path) from None

@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from shinsokaku.errors import InputError
+from shinsokaku.formats.decoding import read_lines
 from shinsokaku.roles import BY_CODE, NON
 from shinsokaku.training.corpus.records import Record
 
@@ -82,8 +83,4 @@ def _answered(asked: Mapping[str, Record], sentence: str, answers: list[str]) ->
 
 
 def _lines(path: Path) -> Iterable[tuple[int, str]]:
-    return (
-        (number, line)
-        for number, line in enumerate(path.read_text("utf-8-sig").split("\n"), 1)
-        if line.strip()
-    )
+    return ((number, line.rstrip("\r\n")) for number, line in enumerate(read_lines(path), 1) if line.strip())

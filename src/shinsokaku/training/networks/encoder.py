@@ -58,6 +58,10 @@ def _kept_pieces(vocabulary: list[tuple[str, float]], texts: Sequence[str], size
     return sorted(row for row, _ in counts.most_common(size))
 
 
+def _layer_norm(states: torch.Tensor, parameters: nn.ParameterList) -> torch.Tensor:
+    return functional.layer_norm(states, states.shape[1:], parameters[0], parameters[1], EPSILON)
+
+
 class Block(nn.Module):
     def __init__(self, weights: dict[str, torch.Tensor], prefix: str) -> None:
         super().__init__()
@@ -83,11 +87,11 @@ class Block(nn.Module):
             mixed = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
         mixed = mixed.transpose(1, 2).reshape(-1, width).index_select(0, slot)
         states = states + functional.linear(mixed, *self.attended)
-        states = functional.layer_norm(states, (width,), *self.attended_norm, eps=EPSILON)
+        states = _layer_norm(states, self.attended_norm)
         states = states + functional.linear(
             functional.gelu(functional.linear(states, *self.widen)), *self.narrow
         )
-        return functional.layer_norm(states, (width,), *self.narrow_norm, eps=EPSILON)
+        return _layer_norm(states, self.narrow_norm)
 
 
 class TrainedEncoder(nn.Module):
@@ -120,7 +124,7 @@ class TrainedEncoder(nn.Module):
         states = self.embeddings[np.concatenate(cut.runs)] + self.positions.index_select(
             0, torch.tensor(position)
         )
-        states = functional.layer_norm(states, states.shape[1:], *self.norm, eps=EPSILON)
+        states = _layer_norm(states, self.norm)
         with torch.autocast("cpu", enabled=self._bfloat16, cache_enabled=False):
             for block in self.blocks:
                 states = block(states, slot, mask)

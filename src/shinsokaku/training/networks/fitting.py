@@ -117,7 +117,10 @@ class Network:
         )
 
         row = examples.target[place[markers.token]]
-        scores, targets = scores[row >= 0], torch.from_numpy(examples.targets[row[row >= 0]])
+        scores, targets = (
+            scores[torch.from_numpy(row >= 0)],
+            torch.from_numpy(examples.targets[row[row >= 0]]),
+        )
         roles = functional.cross_entropy(
             scores[:, :-1], targets[:, :-1], reduction="sum", label_smoothing=_SMOOTHING
         )
