@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from shinsokaku.arrays import Floats, Ints
 from shinsokaku.cases.network import NetworkModel
 from shinsokaku.layers import Array
 from shinsokaku.model_file import ModelFile
@@ -32,9 +33,19 @@ class EncoderModel(NetworkModel):
         graph = self.stored.arrays["encoder/graph"].tobytes()
         return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
+    def _encode(self, run: Ints) -> Floats:  # [pieces] -> [pieces, width]
+        # One run a call: activations are scaled to 8 bits call by call, so neighbours would change a result.
+        feed = {"pieces": run[None], "positions": np.arange(len(run))[None]}
+        return np.asarray(self._session.run(None, feed)[0][0])
+
+    @cached_property
+    def _no_token(self) -> Floats:
+        """Training gives "no token" the opening state of any sentence; here it is always the same one."""
+        return np.asarray(self._encode(self._pieces.run_of("それを見た。"))[0])
+
     def vectors(self, tokens: Tokens) -> Array:
         cut = self._pieces.cut(tokens)
-        # One run a call: activations are scaled to 8 bits call by call, so neighbours would change a result.
-        inputs = ({"pieces": run[None], "positions": np.arange(len(run))[None]} for run in cut.runs)
-        states = np.concatenate([self._session.run(None, feed)[0][0] for feed in inputs])  # [pieces, width]
-        return self.parser.in_context(super().vectors(tokens), (states[cut.first] + states[cut.last]) / 2)
+        states = np.concatenate(list(map(self._encode, cut.runs)))
+        encoded = (states[cut.first] + states[cut.last]) / 2
+        encoded[-1] = self._no_token
+        return self.parser.in_context(super().vectors(tokens), encoded)

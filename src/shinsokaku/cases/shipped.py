@@ -30,6 +30,4 @@ def fast_model() -> network.NetworkModel:
 
 @functools.cache
 def default_model() -> CaseModel:
-    if not (DATA / ENCODER).exists():  # PROVISIONAL
-        return fast_model()
     return Cascade([*teachers(DATA).values(), fast_model()])

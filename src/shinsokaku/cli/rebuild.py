@@ -63,7 +63,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action=_wide
     )
 
-    distilling = training("fast", "distil the fast model from the networks in the output folder", epochs=6)
+    distilling = training("fast", "distil the fast model from the networks in the output folder", epochs=12)
     distilling.add_argument(
         "--unlabelled", type=int, default=150_000, metavar="N", help="sentences for them to label; 0 for none"
     )

@@ -31,6 +31,9 @@ class Pieces:
     def __init__(self, model: bytes) -> None:
         self._cutter = sentencepiece.SentencePieceProcessor(model_proto=model)
 
+    def run_of(self, text: str) -> Ints:
+        return np.array([_START, *self._cutter.encode(text), _END], np.int64)
+
     def cut(self, tokens: Tokens) -> Cut:
         surfaces = [normalised(surface) or "▁" for surface in tokens.slices(tokens.start, tokens.end)]
         ends = bounds_of(list(map(len, surfaces)))  # [tokens + 1], in normalised characters

@@ -27,7 +27,7 @@ Report: TypeAlias = Callable[[str], None]
 
 # fmt: off
 FAST = Shape(word=64, tagger=48, chunk=96, context=64, arc=48, role=160,
-             features=20_000, dropout=0.1, word_dropout=0.2, rate=3e-3)
+             features=24_000, dropout=0.05, word_dropout=0.15, rate=2e-3)
 WIDE = Shape(word=128, tagger=64, chunk=192, context=128, arc=96, role=384,
              features=20_000, dropout=0.2, word_dropout=0.25, rate=2e-3)
 ENCODER = Shape(word=256, tagger=96, chunk=192, context=128, arc=128, role=384,
