@@ -22,8 +22,8 @@ _FIRST_SHARED_ID = 0x0FFFFFFF
 _RARE_KANJI = re.compile("[\U00020000-\U0003ffff]")
 """Sudachi takes these for symbols: the 𠮷 of 𠮷田."""
 _NOUN = ("名詞", "普通名詞", "一般", "*", "*", "*")
-_MOST_WORDS = 100_000
-"""A lexicon is started anew at this size, so that memory does not grow with the input."""
+_MOST_WORDS, _MOST_TABLE_BYTES = 100_000, 32 << 20
+"""A lexicon is started anew at either size, so that memory does not grow with the input."""
 
 
 @functools.cache
@@ -54,7 +54,7 @@ class Tokenizer:
         self._row_of_id: dict[int, int] = {}
 
     def __call__(self, sentences: Sequence[str]) -> Tokens:
-        if len(self._lexicon.words) > _MOST_WORDS:
+        if len(self._lexicon.words) > _MOST_WORDS or self._lexicon.table_bytes() > _MOST_TABLE_BYTES:
             self._start_lexicon()
         text = "".join(sentences)
         sentence_bounds = bounds_of(list(map(len, sentences)))

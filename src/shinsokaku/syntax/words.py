@@ -136,6 +136,9 @@ class Lexicon:
             self.words.append(word)
         return row
 
+    def table_bytes(self) -> int:
+        return sum(table[:filled].nbytes for table, filled in self._tables.values())
+
     def table(self, describe: Callable[[Sequence[Word]], NDArray[Any]]) -> NDArray[Any]:
         """An array whose row i is what `describe` says of word i. It is called on new words only."""
         if describe not in self._tables:

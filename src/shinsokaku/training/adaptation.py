@@ -193,7 +193,6 @@ def _held_out(records: Sequence[Record]) -> Ints:
     if len(dev) >= _LEAST_TO_CALIBRATE:
         return dev
     drawn = [
-        zlib.crc32(row.text.encode(errors="replace")) % _HELD_OUT == 0 and row.sample != "hard"
-        for row in records
+        zlib.crc32(row.text.encode(errors="replace")) % _HELD_OUT == 0 and row.is_typical for row in records
     ]
     return np.union1d(dev, np.flatnonzero(drawn))

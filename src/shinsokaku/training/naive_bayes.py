@@ -43,7 +43,7 @@ class Examples:
 
 def read_examples(data: LabelledData, report: Report) -> Examples:
     """The examples of every split. Rows picked for being hard are left out: they would skew the priors."""
-    data = data.where(lambda record: record.sample != "hard")
+    data = data.where(lambda record: record.is_typical)
     if has_roles := data.has_roles():
         data = _as_deep_cases(data)
     particles = labelled_particles(data)

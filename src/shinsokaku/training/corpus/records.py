@@ -33,6 +33,11 @@ class Record(msgspec.Struct, kw_only=True):
     text: str
     labels: list[Mark]
 
+    @property
+    def is_typical(self) -> bool:
+        """Whether it may count toward class frequencies: neither picked as hard nor written to order."""
+        return self.sample not in ("hard", "written")
+
 
 class AddedRecord(Record, kw_only=True):
     """A train sentence that was labelled, or re-read, in a later round."""
