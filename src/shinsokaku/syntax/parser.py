@@ -13,7 +13,7 @@ from shinsokaku.syntax.chunks import Chunks, certain_starts
 from shinsokaku.syntax.markers import Markers
 from shinsokaku.syntax.tokens import Tokens
 from shinsokaku.syntax.trees import Arcs, Given, Parse
-from shinsokaku.syntax.words import Word
+from shinsokaku.syntax.words import Is, Word
 from shinsokaku.vectors import word_vectors
 
 TAGGER_WIDTH = 32
@@ -82,7 +82,8 @@ class Parser:
         neighbours = layers.gather(vectors[:, :TAGGER_WIDTH], tokens.around)
         tag_scores = layers.linear("tags", layers.hidden("tags.hidden", neighbours))
         tags = layers.numpy(tag_scores)
-        starts: Bools = certain_starts(tokens, markers) | (tags[:, 0] > 0)
+        mid_word = tokens.are(Is.FRAGMENT, tokens.around[:, 1])
+        starts: Bools = certain_starts(tokens, markers) | ((tags[:, 0] > 0) & ~mid_word)
         chunks = Chunks(tokens, starts if given is None else np.where(given.known, given.starts, starts))
 
         slots = layers.join([layers.gather(vectors, _slots(chunks)), layers.lookup("voice", chunks.voice)], 1)

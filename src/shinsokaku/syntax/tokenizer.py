@@ -2,7 +2,6 @@
 
 import functools
 import json
-import re
 from collections.abc import Sequence
 from importlib import metadata
 from typing import Any
@@ -13,14 +12,12 @@ from sudachipy import Dictionary, Morpheme
 from shinsokaku.arrays import Ints, bounds_of, owners
 from shinsokaku.syntax.tokens import Tokens
 from shinsokaku.syntax.windows import is_plain, windows
-from shinsokaku.syntax.words import Lexicon, Word
+from shinsokaku.syntax.words import RARE_KANJI, Lexicon, Word
 
 _FIELDS = {"surface", "pos", "normalized_form", "dictionary_form", "split_b"}
 _CONFIG = {"inputTextPlugin": [{"class": "com.worksap.nlp.sudachi.DefaultInputTextPlugin"}]}
 _FIRST_SHARED_ID = 0x0FFFFFFF
 """Word ids from here up stand for many words: unknown ones, numerals and joined katakana."""
-_RARE_KANJI = re.compile("[\U00020000-\U0003ffff]")
-"""Sudachi takes these for symbols: the 𠮷 of 𠮷田."""
 _NOUN = ("名詞", "普通名詞", "一般", "*", "*", "*")
 _MOST_WORDS, _MOST_TABLE_BYTES = 100_000, 32 << 20
 """A lexicon is started anew at either size, so that memory does not grow with the input."""
@@ -93,7 +90,7 @@ class Tokenizer:
 
     def _row(self, morpheme: Any) -> int:
         word = Word(morpheme.dictionary_form(), morpheme.normalized_form(), morpheme.part_of_speech())
-        if word.pos[0] == "補助記号" and _RARE_KANJI.search(word.lemma):
+        if word.pos[0] == "補助記号" and RARE_KANJI.search(word.lemma):
             word = word._replace(pos=_NOUN)
         row = self._lexicon.row(word)
         if (word_id := morpheme.word_id()) < _FIRST_SHARED_ID:

@@ -1,6 +1,7 @@
 """Word types: what the dictionary says of a word, and the grammatical classes that we derive from it."""
 
 import functools
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -21,6 +22,10 @@ class Word(NamedTuple):
 
 BOUNDARY = Word("", "", ("境界", "*", "*", "*", "*", "*"))
 """Stands for what lies beyond either end of a sentence. Always row 0 of a lexicon."""
+
+
+RARE_KANJI = re.compile("[\U00020000-\U0003ffff]")
+"""Sudachi takes these for symbols, and cuts their words after them: the 𠮷 of 𠮷田."""
 
 
 class Is:
@@ -55,6 +60,7 @@ class Is:
     HONORIFIC = 1 << 26  # お, ご, and verbs that only add politeness to another
     FOCUS = 1 << 27  # だけ, など, さえ, こそ
     SAYING = 1 << 28  # the いう of という
+    FRAGMENT = 1 << 29  # ends in a rare kanji, so its word may go on
     INFLECTING = VERB | ADJECTIVE
 
 
@@ -102,6 +108,8 @@ _BY_WORD = {
 
 def _classes(word: Word) -> int:
     bits = _classes_of_pos(word.pos) | _BY_WORD.get((word.pos[0], word.normalised), 0)
+    if RARE_KANJI.match(word.lemma[-1:]):
+        return bits | Is.FRAGMENT
     if bits & Is.CONJUNCTIVE and word.normalised in ("て", "で"):
         return bits | Is.TE
     if bits & Is.CASE_PARTICLE and word.normalised == "の":
