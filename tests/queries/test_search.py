@@ -127,7 +127,7 @@ def test_a_file_that_changes_or_is_damaged(store, make_sentence):
     corpus = Corpus(store("a.parquet"))
     path = store("a.parquet", [make_sentence("走る")])
     with pytest.raises(InputError, match="has changed"):
-        corpus.search()
+        list(corpus.search())
     path.write_bytes(path.read_bytes()[:100])
     with pytest.raises(InputError, match="no readable Parquet"):
         Corpus(path)

@@ -26,8 +26,12 @@ def run(options: argparse.Namespace) -> None:
         word = typed(options.word)
     except argparse.ArgumentTypeError as error:
         raise InputError(f"the word {error}") from None
-    found = open_corpus(options).profile(word, top=options.top, **conditions_in(options))
+    conditions = conditions_in(options)
+    found = open_corpus(options).profile(word, top=options.top, **conditions)
     if not (found.uses or found.noun_uses):
-        message = f"has no predicate or head noun {word!r}; give a dictionary form, spelt as in the text"
+        within = " that meets the conditions" * any(value is not None for value in conditions.values())
+        message = (
+            f"has no predicate or head noun {word!r}{within}; give a dictionary form, spelt as in the text"
+        )
         raise InputError(message, options.analysed)
     found.write(options.output, options.to, options.lang)

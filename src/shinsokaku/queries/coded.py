@@ -90,6 +90,18 @@ class Coded:
         return self.vocabulary.decode(self.codes[rows])
 
 
+def joined(pieces: Iterable[Coded]) -> Coded:
+    """Pieces of a column end to end, with one vocabulary: of the values that occur in them."""
+    index: dict[Any, int] = {}
+    codes = [np.zeros(0, np.int64)]
+    for piece in pieces:
+        used = np.flatnonzero(np.bincount(piece.codes))
+        renumbered = np.zeros(piece.vocabulary.size, np.int64)
+        renumbered[used] = [index.setdefault(value, len(index)) for value in piece.vocabulary.decode(used)]
+        codes.append(renumbered[piece.codes])
+    return Coded(np.concatenate(codes), Vocabulary(list(index)))
+
+
 def tally(columns: Sequence[Coded], rows: Ints) -> Counter[tuple[Any, ...]]:
     """How often each combination of values occurs among some arguments."""
     shape = [column.vocabulary.size for column in columns]
@@ -107,5 +119,10 @@ def to_arrow(numbers: Ints) -> Any:
 
 
 def to_numpy(numbers: Any, for_null: int) -> Ints:
-    filled = numbers.cast(pa.int64()).fill_null(to_arrow(np.array([for_null]))[0])
-    return np.asarray(np.from_dlpack(filled), np.int64)
+    """As `numbers.to_numpy`, which would import pandas too."""
+    validity, data = numbers.buffers()
+    places = slice(numbers.offset, numbers.offset + len(numbers))
+    values = np.frombuffer(data or b"", f"i{numbers.type.byte_width}", places.stop)[places].astype(np.int64)
+    if numbers.null_count:
+        values[np.unpackbits(np.frombuffer(validity, np.uint8), bitorder="little")[places] == 0] = for_null
+    return values

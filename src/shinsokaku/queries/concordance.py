@@ -1,9 +1,12 @@
 """Arguments in their sentences."""
 
+import math
 import shutil
 from collections.abc import Iterable, Iterator
-from itertools import chain
-from typing import Any, Generic, Literal, TypeVar, get_args
+from contextlib import closing
+from functools import cache, cached_property, partial
+from itertools import chain, repeat
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
 
 import numpy as np
 from msgspec import Struct
@@ -30,7 +33,7 @@ _COLUMNS = (
 )
 
 
-class Hit(Struct, frozen=True):
+class Hit(Struct, frozen=True, gc=False):
     """An argument that a search found. Offsets count characters in `sentence`."""
 
     sentence: str
@@ -73,8 +76,16 @@ class Doubt(Hit, frozen=True):
 _Hit = TypeVar("_Hit", bound=Hit)
 
 
+class _Found(NamedTuple):
+    """The hits in one part."""
+
+    rows: Ints
+    keys: Any
+    """What they are sorted by, in an order by confidence."""
+
+
 class Concordance(Tabular, Generic[_Hit]):
-    """The hits of a search, which are read as they are iterated. `total` counts those past the limit too."""
+    """The hits of a search, which are found and read as they are needed."""
 
     def __init__(
         self, store: Store, wanted: Filter, kind: type[_Hit], order: Order, limit: int | None, offset: int
@@ -83,53 +94,80 @@ class Concordance(Tabular, Generic[_Hit]):
             raise InputError(f"there is no order {order!r}; use one of: {', '.join(ORDERS)}")
         if offset < 0 or (limit or 0) < 0:
             raise InputError("a limit or an offset cannot be negative")
+        self._store, self._wanted, self._kind, self._order = store, wanted, kind, order
+        self._offset, self._end = offset, math.inf if limit is None else offset + limit
+        self._scanned: list[_Found] = []
 
-        def find(part: Part) -> tuple[Ints, Any]:
-            rows = wanted.rows(columns := part.open())
-            if order in ("corpus", "random") or not len(rows):
-                return rows, np.zeros(0)
-            coded = columns.coded(FIELDS["confidence"])
-            return rows, np.array(coded.vocabulary.values, float)[coded.codes[rows]]
-
-        found = [*in_parallel(find, store.parts), (np.zeros(0, int), np.zeros(0))]
-        rows, confidence = map(np.concatenate, zip(*found, strict=True))  # [hits]
-        self.total = len(rows)
-        end = self.total if limit is None else min(offset + limit, self.total)
-        if order == "corpus":
-            chosen = np.arange(min(offset, end), end)
-        else:
-            random = order == "random"
-            keys = np.random.default_rng(0).random(self.total) if random else confidence
-            chosen = _smallest(-keys if order == "surest" else keys, end)[offset:]
-        self._rows = rows[chosen]
-        self._part = np.cumsum([len(own) for own, _ in found]).searchsorted(chosen, "right")
-        self._store, self._kind, self._in_corpus_order = store, kind, order == "corpus"
+    @property
+    def total(self) -> int:
+        """The number of hits, with those before the offset and past the limit."""
+        return sum(len(found.rows) for found in self._scan(math.inf))
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._chosen[0])
 
     def __iter__(self) -> Iterator[_Hit]:
-        hits = chain.from_iterable(in_parallel(self._read, np.flatnonzero(np.bincount(self._part)).tolist()))
-        if self._in_corpus_order:
+        parts = self._store.parts
+        if (self._order, self._offset, self._end) == ("corpus", 0, math.inf):  # one pass is enough
+            return chain.from_iterable(in_parallel(self._read, parts))
+        part, rows = self._chosen
+        needed = np.flatnonzero(np.bincount(part)).tolist()
+        hits = chain.from_iterable(in_parallel(lambda one: self._read(parts[one], rows[part == one]), needed))
+        if self._order == "corpus":
             return hits
-        return map(list(hits).__getitem__, self._part.argsort(kind="stable").argsort().tolist())
+        return map(list(hits).__getitem__, part.argsort(kind="stable").argsort().tolist())
 
-    def _read(self, part: int) -> Iterable[_Hit]:
-        columns, rows = self._store.parts[part].open(), self._rows[self._part == part]
-        cells = {
-            name: columns.cells(FIELDS[name], rows) for name in self._kind.__struct_fields__ if name in FIELDS
-        }
-        names = self._store.user_columns
-        own = [columns.cells(("columns", name), rows) for name in names]
-        cells["columns"] = [dict(zip(names, row, strict=True)) for _, *row in zip(rows, *own, strict=True)]
-        return map(self._kind, *map(cells.__getitem__, self._kind.__struct_fields__))
+    @cached_property
+    def _chosen(self) -> tuple[Ints, Ints]:
+        """The part of each hit to give, and its row there."""
+        found = self._scan(self._end if self._order == "corpus" else math.inf)
+        rows, keys = map(np.concatenate, zip(*found, _Found(np.zeros(0, int), np.zeros(0)), strict=True))
+        end = int(min(self._end, len(rows)))
+        if self._order == "random":
+            keys = np.random.default_rng(0).random(len(rows))
+        chosen = (np.arange(end) if self._order == "corpus" else _smallest(keys, end))[self._offset :]
+        return np.cumsum([len(own.rows) for own in found]).searchsorted(chosen, "right"), rows[chosen]
+
+    def _scan(self, enough: float) -> list[_Found]:
+        """What the first parts hold: as many as have enough hits. None is looked through twice."""
+        scanned = self._scanned.copy()
+        hits = sum(len(found.rows) for found in scanned)
+        with closing(in_parallel(self._find, self._store.parts[len(scanned) :])) as further:
+            while hits < enough and (found := next(further, None)):
+                scanned.append(found)
+                hits += len(found.rows)
+        self._scanned = scanned
+        return scanned
+
+    def _find(self, part: Part) -> _Found:
+        rows = self._wanted.rows(columns := part.open())
+        if self._order in ("corpus", "random") or not len(rows):
+            return _Found(rows, np.zeros(0))
+        coded = columns.coded(FIELDS["confidence"])
+        confidence = np.array(coded.vocabulary.values, float)[coded.codes[rows]]
+        return _Found(rows, -confidence if self._order == "surest" else confidence)
+
+    def _read(self, part: Part, rows: Ints | None = None) -> Iterable[_Hit]:
+        """Some hits of a part, or all of them."""
+        columns = part.open()
+        rows = self._wanted.rows(columns) if rows is None else rows
+        if not len(rows):
+            return ()
+        names, own = self._kind.__struct_fields__, self._store.user_columns
+        stored = {name: FIELDS[name] for name in names if name in FIELDS}
+        columns.load(stored.values())
+        cells: dict[str, Iterable[Any]] = {name: columns.cells(field, rows) for name, field in stored.items()}
+        user_cells = zip(*(columns.cells(("columns", name), rows) for name in own), strict=True)
+        cells["columns"] = map(dict, map(zip, repeat(own), user_cells if own else repeat(())))
+        return map(self._kind, *map(cells.__getitem__, names))
 
     def table(self, language: str | None = None) -> Rows:
+        role, deep_case = (cache(partial(name, language=language)) for name in (role_name, deep_case_name))
         rows = (
             (
                 *map(repeated, hit.columns.values()),
                 *(hit.source, hit.row, hit.left, hit.particle, hit.right),
-                *(role_name(hit.role, language), deep_case_name(hit.deep_case, language), hit.confidence),
+                *(role(hit.role), deep_case(hit.deep_case), hit.confidence),
                 *(hit.argument, hit.head, hit.predicate, hit.attribute, repeated(hit.sentence)),
                 *(hit.start, hit.end, hit.particle_start),
             )

@@ -8,7 +8,8 @@ from shinsokaku.formats.names import PathLike
 from shinsokaku.queries.concordance import Concordance, Doubt, Hit, Order
 from shinsokaku.queries.conditions import Conditions, Filter
 from shinsokaku.queries.counts import Counts, count
-from shinsokaku.queries.profiles import Profile, profile
+from shinsokaku.queries.profiles import Profile
+from shinsokaku.queries.profiling import profile
 from shinsokaku.queries.store import Store
 from shinsokaku.results import Sentence
 

@@ -1,7 +1,7 @@
 """An analysed corpus as parts, which a query visits side by side."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
@@ -14,7 +14,8 @@ from shinsokaku.formats.arrow import partitions
 from shinsokaku.formats.cells import plain_name
 from shinsokaku.formats.names import STANDARD_STREAM, PathLike, format_of
 from shinsokaku.formats.stored import read_analysed
-from shinsokaku.queries.parts import FIELDS, WORDS, Field, HeldPart, ParquetPart, ParquetSource, Part
+from shinsokaku.queries.parts import FIELDS, WORDS, Field, HeldPart, Part
+from shinsokaku.queries.row_groups import ParquetPart, ParquetSource
 from shinsokaku.results import Sentence
 
 _Item = TypeVar("_Item")
@@ -67,7 +68,7 @@ class Store:
             self.parts += (part for part in groups if part.sentences)
 
 
-def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Generator[_Result, None, None]:
     """As `map`, on Arrow's number of threads, and only a few items ahead of the reader."""
     threads = min(pa.cpu_count(), _MOST_THREADS)
     remaining = iter(items)
