@@ -172,3 +172,12 @@ def test_parquet_types_are_settled_by_all_rows(tmp_path):
     table = pq.read_table(tmp_path / "a.parquet")
     assert list(map(str, table.schema.types)) == ["int64", "double", "string"]
     assert table.to_pylist()[0] == {"a": None, "b": 1.0, "c": "1"}
+
+
+def test_a_workbook_keeps_types_and_is_the_same_bytes_each_time(tmp_path):
+    kept = [True, 7, 0.25, datetime.datetime(2020, 4, 1, 9, 30), datetime.time(9, 30), "007", "<r>駅</r>"]
+    as_text = {10**16: "10000000000000000", datetime.date(1868, 10, 23): "1868-10-23"}
+    for name in ("a.xlsx", "b.xlsx"):
+        write_table(tmp_path / name, ["text"], [[cell] for cell in [*kept, *as_text]])
+    assert rows(tmp_path / "a.xlsx") == [[cell] for cell in [*kept, *as_text.values()]]
+    assert (tmp_path / "a.xlsx").read_bytes() == (tmp_path / "b.xlsx").read_bytes()

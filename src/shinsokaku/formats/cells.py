@@ -2,7 +2,8 @@
 
 import datetime
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from statistics import median_low
 from typing import Any
 
@@ -17,6 +18,7 @@ SAMPLE_ROWS = 200
 """The header is looked for in this many rows."""
 
 _MOST_TITLES = 10
+_BLOCK_ROWS = 256
 
 
 def cell_text(value: Any) -> str:
@@ -57,6 +59,20 @@ def header_index(rows: Sequence[Sequence[Any]], expected: Expected) -> int:
         return next((index for index in named if filled(rows[index]) > 1), named[0])
     usual = median_low(map(filled, rows[-len(rows) // 2 :]))
     return next((index for index, row in enumerate(rows[:_MOST_TITLES]) if 2 * filled(row) > usual), 0)
+
+
+def in_columns(rows: Iterable[Sequence[Any]]) -> Iterator[list[tuple[Any, ...]]]:
+    """Blocks of rows, each as its columns. The rows before an error are given too."""
+    remaining = iter(rows)
+    while True:
+        block: list[Sequence[Any]] = []
+        try:
+            block += islice(remaining, _BLOCK_ROWS)
+        finally:
+            if block:
+                yield list(zip(*block, strict=True))
+        if not block:
+            return
 
 
 def distinct(names: Iterable[str]) -> list[str]:

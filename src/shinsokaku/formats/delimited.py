@@ -9,7 +9,15 @@ from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from shinsokaku.errors import InputError
-from shinsokaku.formats.cells import SAMPLE_ROWS, Expected, NumberedRow, cell_text, filled, has_names
+from shinsokaku.formats.cells import (
+    SAMPLE_ROWS,
+    Expected,
+    NumberedRow,
+    cell_text,
+    filled,
+    has_names,
+    in_columns,
+)
 from shinsokaku.formats.limits import RECORD_CHARACTERS
 from shinsokaku.formats.names import PathLike
 from shinsokaku.formats.output import as_text
@@ -50,6 +58,7 @@ def write_rows(
             text.write("\ufeff")
         end = "\r\n" if separator == "," else "\n"
         needs_quotes = re.compile(f'[{separator}"\r\n]').search
+        needs_care = re.compile(f"""[{separator}"\r\n]|\0['=+\\-@\t]""").search
 
         def written(value: Any) -> str:
             if type(value) in (int, float):
@@ -59,7 +68,21 @@ def write_rows(
                 cell = f"'{cell}"
             return '"{}"'.format(cell.replace('"', '""')) if needs_quotes(cell) else cell
 
-        text.writelines(separator.join(map(written, row)) + end for row in chain([columns], rows))
+        def written_column(values: Sequence[Any]) -> Iterable[str]:
+            kinds = set(map(type, values))
+            if kinds <= {int, float}:
+                return map(str, values)
+            if kinds <= {str, type(None)}:
+                cells = [value or "" for value in values]
+                if not needs_care("\0".join(["", *cells])):
+                    return cells
+            return map(written, values)
+
+        text.write(separator.join(map(written, columns)) + end)
+        for block in in_columns(rows):
+            text.writelines(
+                separator.join(row) + end for row in zip(*map(written_column, block), strict=True)
+            )
 
 
 def _fit(head: list[str], separator: str, expected: Expected) -> tuple[bool, bool, int, int]:

@@ -1,7 +1,7 @@
 """Parquet."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import unquote
@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from shinsokaku.errors import InputError
-from shinsokaku.formats.cells import cell_text
+from shinsokaku.formats.cells import cell_text, in_columns
 from shinsokaku.formats.decoding import open_seekable
 from shinsokaku.formats.names import PathLike, source_name
 from shinsokaku.formats.output import spool
@@ -50,9 +50,7 @@ def partition_cells(path: PathLike) -> dict[str, str | None]:
 def write_rows(stream: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     def batches() -> Iterator[Any]:
         yield pa.record_batch([pa.nulls(0)] * len(columns), list(columns))
-        remaining = iter(rows)
-        while batch := list(islice(remaining, _BATCH_ROWS)):
-            yield pa.record_batch(list(map(to_array, zip(*batch, strict=True))), list(columns))
+        yield from (pa.record_batch(list(map(to_array, block)), list(columns)) for block in in_columns(rows))
 
     write_batches(stream, batches())
 

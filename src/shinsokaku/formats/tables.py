@@ -27,7 +27,7 @@ Row = tuple[int, dict[str, Any]]
 READABLE = ("csv", "tsv", "xlsx", "jsonl", "parquet")
 WRITABLE = ("table", *READABLE, "html")
 
-_WRITERS = {"table": "terminal", "xlsx": "workbook", "parquet": "parquet", "html": "page"}
+_WRITERS = {"table": "terminal", "xlsx": "workbook_writing", "parquet": "parquet", "html": "page"}
 
 
 class Table:
@@ -122,7 +122,7 @@ def write_table(
             delimited.write_rows(stream, columns, rows, delimited.SEPARATORS[format])
         elif format == "jsonl":
             jsonl.write_objects(stream, ([dict(zip(columns, row, strict=True))] for row in rows))
-        else:  # imported only now, since openpyxl and pyarrow are slow to load
+        else:  # imported only now, since XlsxWriter and pyarrow are slow to load
             importlib.import_module(f"{__package__}.{_WRITERS[format]}").write_rows(stream, columns, rows)
 
 

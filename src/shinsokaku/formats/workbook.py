@@ -1,17 +1,15 @@
-"""Excel workbooks."""
+"""Reading Excel workbooks."""
 
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
-from itertools import chain, islice
-from typing import IO, Any, BinaryIO
+from itertools import islice
+from typing import IO, Any
 
 import openpyxl
-from openpyxl.cell import WriteOnlyCell
 from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
-from openpyxl.writer.excel import ExcelWriter
 
 from shinsokaku.errors import InputError
 from shinsokaku.formats import limits
@@ -19,20 +17,15 @@ from shinsokaku.formats.cells import (
     SAMPLE_ROWS,
     Expected,
     NumberedRow,
-    cell_text,
     filled,
     has_names,
     plain_name,
 )
 from shinsokaku.formats.decoding import open_seekable
 from shinsokaku.formats.names import PathLike
-from shinsokaku.formats.output import needing_temporary_room
 
 # A workbook spells the characters that XML lacks as _x000B_, and so the _ that starts such a spelling too.
-_UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _SPELT = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
-_EXACT_NUMBERS = 10**15
-"""Excel rounds a number of more digits."""
 
 
 def read_rows(path: PathLike, expected: Expected, title: str | None = None) -> list[NumberedRow]:
@@ -51,24 +44,6 @@ def read_rows(path: PathLike, expected: Expected, title: str | None = None) -> l
             raise
         except Exception as error:  # openpyxl raises all kinds
             raise InputError(f"is no readable xlsx workbook ({error})", path) from None
-
-
-def write_rows(
-    stream: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[Any]], note: str | None = None
-) -> None:
-    """Write one sheet, in which no text becomes a formula. `note` goes in the workbook's properties."""
-    book = openpyxl.Workbook(write_only=True)
-    book.properties.creator, book.properties.description = "Shinsokaku", note
-    sheet = book.create_sheet("shinsokaku")
-    sheet.freeze_panes = "A2"
-    with needing_temporary_room(), closing(sheet):
-        for number, row in enumerate(chain([columns], rows), 1):
-            if number > limits.SHEET_ROWS or len(row) > limits.SHEET_COLUMNS:
-                size = f"{limits.SHEET_ROWS:,} rows of {limits.SHEET_COLUMNS:,} columns"
-                raise InputError(f"Excel holds no more than {size}; write .csv or .parquet")
-            sheet.append([_cell(sheet, value, number) for value in row])
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:  # `save` leaves it open on an error
-        ExcelWriter(book, archive).write_data()
 
 
 def _check_size(file: IO[bytes], path: PathLike) -> None:
@@ -130,22 +105,3 @@ def _rows(sheet: Any, path: PathLike) -> Iterator[tuple[int, list[Any]]]:
 
 def _unspelt(cell: Any) -> Any:
     return _SPELT.sub(lambda spelt: chr(int(spelt[1], 16)), cell) if isinstance(cell, str) else cell
-
-
-def _cell(sheet: Any, value: Any, row: int) -> Any:
-    if value is None or value == "":
-        return None
-    if isinstance(value, int | float) and abs(value) < _EXACT_NUMBERS:
-        return value
-    if hasattr(value, "isoformat") and getattr(value, "tzinfo", None) is None:
-        return value
-    text = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", cell_text(value))
-    if len(text) > limits.CELL_CHARACTERS:
-        limit = f"{limits.CELL_CHARACTERS:,} characters"
-        raise InputError(f"row {row:,} has a cell longer than Excel's {limit}; write .jsonl or .parquet")
-    if text[0] not in "=#":  # openpyxl takes these for formulas and errors
-        return text
-    cell = WriteOnlyCell(sheet, text)
-    cell.data_type = "s"
-    cell.quotePrefix = True
-    return cell

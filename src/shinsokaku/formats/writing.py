@@ -37,11 +37,11 @@ def write_analysed(
         if format in _WRITERS:
             _WRITERS[format](stream, batches)
         elif format == "xlsx":
-            from shinsokaku.formats import workbook
+            from shinsokaku.formats import workbook_writing
 
             first = next(batches := iter(batches), Batch([]))
             note = cell_text(first.sentences[0].versions) if first.sentences else None
-            workbook.write_rows(stream, *rows.flatten(chain([first], batches), columns_vary), note)
+            workbook_writing.write_rows(stream, *rows.flatten(chain([first], batches), columns_vary), note)
         else:
             delimited.write_rows(stream, *rows.flatten(batches, columns_vary), delimited.SEPARATORS[format])
 
