@@ -46,6 +46,19 @@ def test_a_file(server):
     assert (status, answer["detail"][:32]) == (400, "表.csv: has no column named 文; it")
 
 
+def test_a_file_in_a_named_encoding(server):
+    path, content = "/api/analyze/file?name=a.txt&encoding=", "駅に着いた。".encode("cp932")
+    assert server.request("POST", f"{path}cp932", content)[1]["sentences"][0]["text"] == "駅に着いた。"
+    assert server.request("POST", f"{path}utf-8", content)[0] == 400
+
+
+def test_a_form_is_not_taken_for_text(server):
+    form = '--x\r\nContent-Disposition: form-data; name="file"\r\n\r\n駅に着いた。\r\n--x--\r\n'.encode()
+    kind = "multipart/form-data; boundary=x"
+    status, answer = server.request("POST", "/api/analyze/file?name=a.txt", form, Content_Type=kind)
+    assert (status, "--data-binary" in answer["detail"]) == (400, True)
+
+
 def test_queries(server, analysed):
     corpus = Corpus(analysed)
     hits = server.get("/api/search?role=着点&role=time&where=genre=日記&limit=2")
@@ -66,6 +79,7 @@ def test_queries(server, analysed):
         ("GET", "/api/search?rol=goal", None, 422, "query.rol"),
         ("GET", "/api/search?limit=100000", None, 422, "query.limit"),
         ("GET", "/api/stats?min_confidence=nan", None, 400, "from 0 to 1"),
+        ("POST", "/api/analyze", b'{"text": "a"}', 422, "Content-Type: application/json"),
         ("POST", "/api/analyze", {"txt": "あ"}, 422, "body.text"),
         ("POST", "/api/analyze", {"text": "\ud800"}, 422, "body.text"),
         ("POST", "/api/analyze", {"text": "あ" * (MOST_CHARACTERS + 1)}, 422, "at most"),

@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -92,6 +93,20 @@ def test_markup_stays_text_in_every_view(page, start, tmp_path):
         assert page.evaluate("window.ran ?? document.querySelector('main img, main script')") is None
 
 
+def test_a_workbook_with_several_sheets_and_columns(page, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, answer in ((book.active, "駅に着いた。"), (book.create_sheet("二"), "海に行った。")):
+        sheet.append(["質問", "回答"])
+        sheet.append(["どこに行きましたか。", answer])
+    book.save(tmp_path / "a.xlsx")
+    page.set_input_files("[type=file]", tmp_path / "a.xlsx")
+    for option, value in (("--sheet", "二"), ("--column", "回答")):
+        expect(page.get_by_role("alert")).to_contain_text(option)
+        page.get_by_label(option).fill(value)
+        page.keyboard.press("Enter")
+    expect(page.locator(".sentence")).to_have_text("海に行った。")
+
+
 def test_from_a_chart_to_its_examples_and_their_file(page, analysed, tmp_path):
     open_tab(page, "Charts")
     page.select_option("[name=particle]", "に")
@@ -138,6 +153,35 @@ def test_review_by_keyboard(page, server):
     expect(page.locator(".asked")).to_have_text(doubts[2]["sentence"])
     page.reload()
     expect(page.locator(".asked")).to_have_text(doubts[1]["sentence"])
+
+
+def test_enter_answers_after_a_change_of_language(page):
+    open_tab(page, "Review")
+    page.click("#language")
+    expect(page.locator(".asked")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_have_text("保存済み 1件")
+
+
+def test_a_marker_that_cannot_be_saved_is_not_asked(page):
+    page.fill("textarea", "駅に着いた。海に行った。環境につい\nて話す。花子は先生に\n褒められた。")
+    expect(page.locator(".phrase", has_text="環境")).to_have_text("環境につい て")
+    others = page.locator(".phrase").count() - 1
+    open_tab(page, "Review")
+    page.select_option("[name=source]", "text")
+    for count in range(1, others + 1):
+        expect(page.locator(".asked")).to_be_visible()
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("status")).to_have_text(f"Labels saved: {count}")
+    expect(page.locator(".review")).to_contain_text("Nothing is left")
+
+
+def test_a_phone_shows_the_next_sentence_after_an_answer(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    open_tab(page, "Review")
+    page.locator(".choice").last.click()
+    expect(page.locator(".last")).to_be_visible()
+    expect(page.locator(".asked")).to_be_in_viewport(ratio=1)
 
 
 def test_without_a_corpus_and_then_without_a_server(page, start):

@@ -1,21 +1,16 @@
-"""The routes."""
+"""The app: its page, and its routes for the dictionary, the corpus and review."""
 
 import functools
 import tempfile
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, FastAPI, HTTPException, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 
 from shinsokaku import Analyzer, InputError, ShinsokakuError, __version__
-from shinsokaku.files import analyze_passages
-from shinsokaku.formats.names import EXTENSIONS, extension, refuse_foreign
-from shinsokaku.formats.passages import Passage
-from shinsokaku.formats.reading import Reader
 from shinsokaku.predicates.assistant import Advice, Assistant
 from shinsokaku.predicates.notation import NotationError
 from shinsokaku.queries import Corpus
@@ -23,6 +18,7 @@ from shinsokaku.queries.concordance import Doubt
 from shinsokaku.queries.counts import Counts
 from shinsokaku.queries.profiles import Profile
 from shinsokaku.roles import BY_CODE, DEEP_CASES, GUIDES, NON, Label, colour_of
+from shinsokaku.web import analysis
 from shinsokaku.web import messages as m
 from shinsokaku.web.corrections import TEACHABLE, Corrections
 from shinsokaku.web.guard import Guard
@@ -68,13 +64,18 @@ def create_app(
         """The model's labels with their explanations, the loaded corpus, and the limits."""
         return reply(
             m.Info(
-                *(__version__, analyzer.model.name, list(map(_described, analyzer.model.labels)), DEEP_CASES),
-                None if corpus is None else m.CorpusInfo(name, len(corpus), corpus.columns),
-                *(str(corrections.path), m.MOST_CHARACTERS, m.MOST_BYTES),
+                version=__version__,
+                model=analyzer.model.name,
+                labels=list(map(_described, analyzer.model.labels)),
+                deep_cases=DEEP_CASES,
+                corpus=None if corpus is None else m.CorpusInfo(name, len(corpus), corpus.columns),
+                corrections=str(corrections.path),
+                most_characters=m.MOST_CHARACTERS,
+                most_bytes=m.MOST_BYTES,
             )
         )
 
-    app.include_router(_analysis(analyzer, corrections))
+    app.include_router(analysis.routes(analyzer, corrections))
     app.include_router(_dictionary())
     app.include_router(_queries(loaded))
     app.include_router(_review(analyzer, corrections, loaded))
@@ -89,50 +90,6 @@ def create_app(
 
     m.describe_replies(app)
     return app
-
-
-def _analysis(analyzer: Analyzer, corrections: Corrections) -> APIRouter:
-    router = APIRouter(prefix="/api", tags=["analysis"])
-
-    def analysed(passages: Iterable[Passage]) -> Response:
-        batches = analyze_passages(_within_limits(passages), analyzer)
-        sentences = [sentence for batch in batches for sentence in batch.sentences]
-        saved = corrections.labels()
-        labels = [
-            [saved.get((s.text, argument.particle_start)) for argument in s.arguments] for s in sentences
-        ]
-        return reply(m.Analysis(sentences, labels))
-
-    @router.post("/analyze", responses=answering(m.Analysis))
-    def analyze(body: m.Text) -> Response:
-        """A text's sentences, as `analyze --to jsonl` writes them."""
-        return analysed(Reader("text", lines=body.lines).read_string(body.text))
-
-    file_body = {"requestBody": {"required": True, "content": {"application/octet-stream": {}}}}
-
-    @router.post("/analyze/file", responses=answering(m.Analysis), openapi_extra=file_body)
-    async def analyze_file(
-        request: Request, name: str, column: str | None = None, lines: bool = False
-    ) -> Response:
-        """The same for the bytes of a file in any input format. Only the extension of `name` is used."""
-        refuse_foreign(name)
-        content, suffix = await request.body(), extension(name)
-
-        def passages() -> Iterable[Passage]:
-            with tempfile.TemporaryDirectory() as folder:
-                path = Path(folder, f"upload{suffix if suffix in EXTENSIONS else ''}")
-                path.write_bytes(content)
-                try:
-                    found = _within_limits(Reader(column=column or None, lines=lines).read_file(path))
-                except InputError as error:
-                    raise InputError(error.message, name, error.line) from None
-            for passage in found:
-                passage.source = name
-            return found
-
-        return await run_in_threadpool(lambda: analysed(passages()))
-
-    return router
 
 
 def _dictionary() -> APIRouter:
@@ -224,17 +181,6 @@ def _review(analyzer: Analyzer, corrections: Corrections, loaded: Callable[[], C
     return router
 
 
-def _within_limits(passages: Iterable[Passage]) -> list[Passage]:
-    taken, size = [], 0
-    for passage in passages:
-        size += len(passage.text) or 1
-        if size > m.MOST_CHARACTERS or len(passage.text) > m.LONGEST_SENTENCE:
-            limits = f"{m.MOST_CHARACTERS:,} characters, and {m.LONGEST_SENTENCE:,} in one sentence"
-            raise HTTPException(413, f"the page takes {limits}; for more, use: shinsokaku analyze FILE")
-        taken.append(passage)
-    return taken
-
-
 def _described(label: Label) -> m.LabelInfo:
     if label.code == NON:
         names = {"en": "no case", "ja": "格でない"}
@@ -260,6 +206,8 @@ async def _on_fault(_: Request, error: Exception) -> Response:
 
 async def _on_invalid(_: Request, error: Any) -> Response:
     """One line, and without the input, which FastAPI would send back whole."""
+    if isinstance(error.body, bytes):  # it was not parsed, for want of this header
+        return reply(m.Fault("body: send JSON, with the header Content-Type: application/json"), 422)
     first = error.errors()[0]
     place = ".".join(map(str, first["loc"])).encode("utf-8", "replace").decode()
     return reply(m.Fault(f"{place}: {first['msg']}"), 422)

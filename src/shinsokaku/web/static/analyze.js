@@ -2,7 +2,7 @@
 
 import {
   api, button, certainty, deepCaseName, field, fill, go, h, info, japanese, labelOf, meter, nameOf, newestOnly,
-  number, select, send, showFault, tag,
+  number, otherNameOf, select, send, showFault, tag,
 } from "./common.js";
 import { setConditions } from "./conditions.js";
 import { drawSentence, markChosen, UNSURE } from "./sentence.js";
@@ -16,38 +16,39 @@ const PAUSE = 250; // milliseconds without typing before the text is analysed
 
 /** The last analysis, which the review reads too. */
 export const analysis = { sentences: [], corrections: [] };
-const state = { text: "", file: null, column: "", lines: false, stale: false };
+const state = { text: "", file: null, reading: {}, lines: false, stale: false };
 const run = newestOnly();
 
 export function openFile(file) {
-  Object.assign(state, { file, text: "", column: "", stale: true });
+  Object.assign(state, { file, text: "", reading: {}, stale: true });
 }
 
 function ask() {
-  const { file, text, column, lines } = state;
+  const { file, text, reading, lines } = state;
   if (file ? file.size > info.most_bytes : Array.from(text).length > info.most_characters) {
     return Promise.reject(new Error(t("tooLarge")));
   }
-  if (file) return api("analyze/file", { name: file.name, column, lines }, { method: "POST", body: file });
+  if (file) return api("analyze/file", { name: file.name, ...reading, lines }, { method: "POST", body: file });
   return send("POST", "analyze", { text: text.toWellFormed(), lines });
 }
 
 export function analyzeView() {
-  const results = h("div.results"), fileTools = h("span.row");
+  const results = h("div.results"), fileTools = h("div.row.bottom.file");
   let timer;
   const show = (answer) => {
     state.stale = false;
     fill(results, resultsOf(Object.assign(analysis, answer)));
   };
+  // Each field also shows the command's option, which is what a fault asks for.
+  const option = (name) => field(`${t(name)} (--${name})`, h("input", { name, value: state.reading[name],
+    onchange: (event) => update({ reading: { ...state.reading, [name]: event.target.value.trim() } }) }));
   const showFileTools = () => fill(fileTools, state.file && [
-    h("strong", {}, state.file.name),
-    h("input", { name: "column", value: state.column, placeholder: t("textColumn"), "aria-label": t("textColumn"),
-      onchange: (event) => update({ column: event.target.value }) }),
+    h("strong", {}, state.file.name), option("column"), option(/\.xls[xm]$/i.test(state.file.name) ? "sheet" : "encoding"),
   ]);
   const update = (changes) => {
     clearTimeout(timer);
     Object.assign(state, changes, { stale: true }); // until the answer comes, since the view may be left before
-    showFileTools();
+    if (!state.file) showFileTools();
     run(results, ask(), show, () => show({ sentences: [], corrections: [] }));
   };
   const typed = (event) => {
@@ -69,10 +70,11 @@ export function analyzeView() {
     h("section.card.input", {}, box,
       h("div.row", {},
         button(t("tryExample"), () => update({ text: (box.value = EXAMPLE), file: null })),
-        button(t("openFile"), () => picker.click()), picker, fileTools,
+        button(t("openFile"), () => picker.click()), picker,
         h("label.check", {},
           h("input", { type: "checkbox", checked: state.lines, onchange: (event) => update({ lines: event.target.checked }) }),
-          t("lines")))),
+          t("lines"))),
+      fileTools),
     results,
   ];
 }
@@ -155,7 +157,7 @@ function detailOf(place, index, close) {
   return [
     button(t("close"), close, ".quiet.close"),
     h("p.quoted", { lang: "ja" }, argument.text, predicate && h("span.muted", {}, ` → ${predicate.text}`)),
-    h("h2", {}, tag(label), h("small", {}, label.names[language() === "ja" ? "en" : "ja"])),
+    h("h2", {}, tag(label), h("small", {}, otherNameOf(label))),
     h("p", {}, label.explanations[language()]),
     label.example ? h("p.muted", {}, t("asIn"), " ", japanese(label.example)) : null,
     h("dl", {}, facts.map(([name, value]) => value ? [h("dt", {}, t(name)), h("dd", {}, value)] : null)),

@@ -4,6 +4,7 @@ import { language, t } from "./words.js";
 
 /** What /api/info said. */
 export const info = {};
+export const PARTICLES = "が を に で と から へ より まで は も".split(" ");
 
 /** An element. Properties named on… are listeners, those named --… are styles, and others are attributes. */
 export function h(tag, properties = {}, ...children) {
@@ -52,6 +53,7 @@ export function labelOf(role) {
 }
 
 export const nameOf = (label) => label.names[language()];
+export const otherNameOf = (label) => label.names[language() === "ja" ? "en" : "ja"];
 export const deepCaseName = (name) => (language() === "en" && info.deep_cases[name]) || name;
 export const tag = (label) => h("span.tag", { "--role": label.colour }, nameOf(label));
 

@@ -1,9 +1,9 @@
 // The conditions that the concordance and the charts share.
 
-import { button, deepCaseName, field, go, h, info, nameOf, select } from "./common.js";
+import { button, deepCaseName, field, go, h, info, nameOf, PARTICLES, select } from "./common.js";
 import { t } from "./words.js";
 
-const PARTICLES = "が を に で と から へ より まで までに は も について として によって に対して".split(" ");
+const MARKERS = [...PARTICLES, "までに", "について", "として", "によって", "に対して"];
 const RARER = ["deep_case", "attribute", "min_confidence", "where"];
 
 /** `fixed` holds comparisons that came from choosing a bar or a cell. */
@@ -50,7 +50,7 @@ export function conditionsForm(view, onChange) {
   };
   return h("form.card.conditions", { onsubmit: submit },
     h("div.fields", {},
-      menu("particle", [...new Set([...PARTICLES, chosen.particle || "に"])].map(same)),
+      menu("particle", [...new Set([...MARKERS, chosen.particle || "に"])].map(same)),
       menu("role", roles),
       input("predicate", { lang: "ja", placeholder: "行く" }),
       input("head", { lang: "ja", placeholder: "*県" }),

@@ -7,7 +7,7 @@ const run = newestOnly();
 let entry = "N1(人)が N2(詩)を 暗記する => N1 learn N2 by heart";
 
 export function dictionaryView() {
-  const results = h("section.card"), input = h("input", { name: "entry", lang: "ja", value: entry, required: true });
+  const results = h("section.card", {}, h("p.muted", {}, t("loading"))), input = h("input", { name: "entry", lang: "ja", value: entry, required: true });
   const load = (event) => {
     event?.preventDefault();
     entry = input.value;

@@ -2,7 +2,7 @@
 
 import { analyzeView, openFile } from "./analyze.js";
 import { chartsView } from "./charts.js";
-import { api, fill, go, h, info, japanese, noCorpus, number, showFault, tag } from "./common.js";
+import { api, fill, go, h, info, japanese, noCorpus, number, otherNameOf, showFault, tag } from "./common.js";
 import { dictionaryView } from "./dictionary.js";
 import { profileView } from "./profile.js";
 import { reviewView } from "./review.js";
@@ -23,7 +23,7 @@ const VIEWS = new Map(Object.entries({
 function rolesView() {
   return h("div.guide", {}, info.labels.map((label) =>
     h("section.card", {},
-      h("h2", {}, tag(label), h("small", {}, label.names[language() === "ja" ? "en" : "ja"], " · ", label.code)),
+      h("h2", {}, tag(label), h("small", {}, otherNameOf(label), " · ", label.code)),
       h("p", {}, label.explanations[language()]),
       h("p.muted", {}, japanese(label.example)))));
 }
@@ -68,7 +68,8 @@ document.getElementById("fault").addEventListener("click", () => showFault(null)
 api("info").then((answer) => {
   Object.assign(info, answer);
   addEventListener("hashchange", render);
-  document.getElementById("language").addEventListener("click", () => {
+  document.getElementById("language").addEventListener("click", (event) => {
+    if (event.detail) event.currentTarget.blur(); // after a pointer's click, Enter is for the review again
     switchLanguage();
     render();
   });

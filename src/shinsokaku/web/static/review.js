@@ -1,7 +1,7 @@
 // Confirming and correcting labels from the keyboard, least sure first.
 
 import { analysis } from "./analyze.js";
-import { api, certainty, field, fill, go, h, info, labelOf, nameOf, number, select, send, showFault, slicer, tag } from "./common.js";
+import { api, certainty, field, fill, go, h, info, labelOf, nameOf, number, PARTICLES, select, send, showFault, slicer, tag } from "./common.js";
 import { origin } from "./search.js";
 import { language, t } from "./words.js";
 
@@ -24,12 +24,13 @@ addEventListener("keydown", (event) => {
   target.click();
 });
 
-/** The analysed text's arguments that have no label yet, in the form of /api/review. */
+/** The analysed text's arguments that have no label yet, in the form of /api/review.
+ * A marker that a line break cuts in two cannot be given one. */
 function fromText() {
   return analysis.sentences.flatMap((sentence, place) => sentence.arguments.map((argument, index) => ({
     ...sentence, ...argument, sentence: sentence.text, predicate_start: argument.predicate?.start,
     predicate_end: argument.predicate?.end, labels: analysis.corrections[place], index,
-  }))).filter((doubt) => !doubt.labels[doubt.index] && [doubt.particle, ""].includes(state.particle))
+  }))).filter((doubt) => !doubt.labels[doubt.index] && !/\s/.test(doubt.particle) && [doubt.particle, ""].includes(state.particle))
     .sort((a, b) => a.confidence - b.confidence);
 }
 
@@ -63,6 +64,7 @@ export function reviewView() {
       showFault(null);
       if (!waiting.length) await refill();
       fill(card, waiting.length ? question(waiting[0], actions) : h("h2.empty", {}, t("reviewed")), past.length > 0 && lastStep(past.at(-1), actions));
+      if (card.getBoundingClientRect().top < 0) card.scrollIntoView(); // on a phone, the roles reach far below the sentence
     } finally {
       busy = false;
     }
@@ -86,7 +88,7 @@ export function reviewView() {
   return [
     h("div.row.bottom.toolbar", {},
       menu("source", "reviewOf", sources, source),
-      menu("particle", "particle", [["", t("any")], ..."が を に で と から へ より まで は も".split(" ").map((one) => [one, one])], state.particle),
+      menu("particle", "particle", [["", t("any")], ...PARTICLES.map((one) => [one, one])], state.particle),
       counter),
     card,
     h("p.muted.note", {}, t("howToTrain"), " ", h("code", {}, `shinsokaku train "${info.corrections}" -o mine.model`)),
