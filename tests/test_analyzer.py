@@ -154,3 +154,25 @@ def test_abstaining_keeps_the_phrase_and_drops_its_role():
 def test_bad_options_are_refused(options):
     with pytest.raises(InputError):
         Analyzer(**options)
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "predicate"),
+    [
+        ("昨日行ったよ、東京に。", "東京に", "行く"),
+        ("もう食べましたか、昼ご飯を?", "昼ご飯を", "食べる"),
+        ("私は魚が好きですね、あなたは？", "あなたは", None),
+        ("朝は晴れていたが、午後は雨に。", "雨に", None),
+        ("私は雑誌を。", "雑誌を", None),
+        ("「その本を……」", "その本を", None),
+        ("太郎が買った本を。", "太郎が買った本を", None),
+    ],
+)
+def test_a_phrase_that_ends_its_sentence(either_analyzer, text, phrase, predicate):
+    found = either_analyzer(text)[0].arguments[-1]
+    assert (found.text, found.predicate and found.predicate.lemma) == (phrase, predicate)
+
+
+def test_several_particles_in_one_string_are_refused():
+    with pytest.raises(InputError, match="each on its own"):
+        Analyzer(fast=True, particles="に,で")

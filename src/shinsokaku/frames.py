@@ -8,6 +8,7 @@ import numpy as np
 from shinsokaku.arrays import Bools, Floats, Ints, bounds_of
 from shinsokaku.cases.model import Reading
 from shinsokaku.roles import NON, Label
+from shinsokaku.syntax.governors import govern
 from shinsokaku.syntax.markers import MADE, NI, NITE, TO, Markers
 from shinsokaku.syntax.phrases import head_spans, phrase_spans
 from shinsokaku.syntax.predicates import Conjugation, Predicates
@@ -60,9 +61,7 @@ def build_frames(reading: Reading, labels: Sequence[Label]) -> Frames:
     is_ni = (form == NI) | (form == NITE) | ((form == MADE) & (markers.form[closing] == NI))
 
     conjugation = Conjugation(chunks, markers, in_case_use | inside_compound)
-    governor = _governors(parse, conjugation, first, last, form)
-    head = parse.head.copy()  # a phrase that was passed on is no part of the phrase that passed it
-    head[chunks.of_token[last[governor >= 0]]] = governor[governor >= 0]
+    governor, head = govern(parse, conjugation.conjugates, first, last, form)
     governs, governs_case = np.zeros((2, len(chunks) + 1), bool)  # the last place takes the -1 of no governor
     governs[governor] = True
     governs_case[governor[~tokens.are(Is.TOPIC, first)]] = True
@@ -80,25 +79,6 @@ def build_frames(reading: Reading, labels: Sequence[Label]) -> Frames:
         predicate=np.where(governor < 0, -1, chosen.cumsum()[governor] - 1),
     )
     return Frames(parse, labels, conjugation.predicates(chosen, governs_case[:-1]), arguments)
-
-
-def _governors(parse: Parse, conjugation: Conjugation, first: Ints, last: Ints, form: Ints) -> Ints:
-    """The bunsetsu that is each argument's predicate, or -1."""
-    chunks, tokens = parse.chunks, parse.tokens
-    chunk = chunks.of_token[last]
-    head = np.append(parse.head, -1)  # so that -1 leads to -1
-    # A head that is itself an argument passes the phrase on to its own predicate: 東京から大阪まで歩く.
-    passes = np.zeros(len(head), bool)
-    passes[chunks.of_token[first[form != TO]]] = True
-    passes[:-1] &= ~conjugation.conjugates & ~tokens.are(Is.VERBAL_NOUN, chunks.word)
-    passes[chunk[chunk != chunks.of_token[first]]] = True  # the verb of a compound particle
-    governor = head[chunk]
-    for _ in range(3):
-        governor = np.where(passes[governor], head[governor], governor)
-    modifies_noun = tokens.are(Is.GENITIVE, tokens.around[last, 3]) | (  # 母への手紙, 地震による被害
-        (first < last) & tokens.are(Is.VERB | Is.AUXILIARY, last) & ~tokens.are(Is.CONTINUATIVE, last)
-    )
-    return np.where(modifies_noun | (governor == chunk), -1, governor)
 
 
 def _grammatical(parse: Parse, markers: Markers, in_case_use: Bools, first: Ints, last: Ints) -> Bools:

@@ -29,6 +29,10 @@ def checked_marker(particle: str) -> str:
         raise InputError(
             f"{particle!r} is no case marker; use {' '.join(PARTICLES)} or a compound such as について"
         )
+    if not particle.isalpha():
+        raise InputError(
+            f"{particle!r} is no single marker; give each on its own: --particle に --particle で"
+        )
     if particle[:-1] in PARTICLES and particle.endswith(("は", "も")):
         raise InputError(f"{particle} is found under its case marker alone; use {particle[:-1]}")
     return particle

@@ -22,6 +22,15 @@ def certain_starts(tokens: Tokens, markers: Markers) -> Bools:  # [tokens]
     return starts
 
 
+def never_starts(tokens: Tokens) -> Bools:  # [tokens]
+    """Tokens that stay with the one before: the rest of a word, and the marks at the end of a phrase."""
+    marks = tokens.are(Is.PUNCTUATION) & ~tokens.are(Is.OPENING)
+    following = tokens.around[:, 3]
+    return tokens.are(Is.FRAGMENT, tokens.around[:, 1]) | (
+        marks & ~tokens.are(Is.CONTENT | Is.PREFIX, following)
+    )
+
+
 class Chunks:
     """The bunsetsu of a batch, laid end to end. Every array is [chunks] unless it says otherwise."""
 

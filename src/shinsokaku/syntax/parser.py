@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from shinsokaku.arrays import Bools, Floats, Ints, find_keys, string_keys
 from shinsokaku.layers import Array, Layers
-from shinsokaku.syntax.chunks import Chunks, certain_starts
+from shinsokaku.syntax.chunks import Chunks, certain_starts, never_starts
 from shinsokaku.syntax.markers import Markers
 from shinsokaku.syntax.tokens import Tokens
 from shinsokaku.syntax.trees import Arcs, Given, Parse
-from shinsokaku.syntax.words import Is, Word
+from shinsokaku.syntax.words import Word
 from shinsokaku.vectors import word_vectors
 
 TAGGER_WIDTH = 32
@@ -82,8 +82,7 @@ class Parser:
         neighbours = layers.gather(vectors[:, :TAGGER_WIDTH], tokens.around)
         tag_scores = layers.linear("tags", layers.hidden("tags.hidden", neighbours))
         tags = layers.numpy(tag_scores)
-        mid_word = tokens.are(Is.FRAGMENT, tokens.around[:, 1])
-        starts: Bools = certain_starts(tokens, markers) | ((tags[:, 0] > 0) & ~mid_word)
+        starts: Bools = certain_starts(tokens, markers) | ((tags[:, 0] > 0) & ~never_starts(tokens))
         chunks = Chunks(tokens, starts if given is None else np.where(given.known, given.starts, starts))
 
         slots = layers.join([layers.gather(vectors, _slots(chunks)), layers.lookup("voice", chunks.voice)], 1)

@@ -61,6 +61,8 @@ class Is:
     FOCUS = 1 << 27  # だけ, など, さえ, こそ
     SAYING = 1 << 28  # the いう of という
     FRAGMENT = 1 << 29  # ends in a rare kanji, so its word may go on
+    FINAL = 1 << 30  # a sentence-final particle, or a form that can end a sentence
+    ASKING = 1 << 31  # a question mark or か
     INFLECTING = VERB | ADJECTIVE
 
 
@@ -83,6 +85,7 @@ _BY_POS = {
     ("助詞", "準体助詞"): Is.NOMINALISER,
     ("助詞", "副助詞"): Is.FOCUS,
     ("助詞", "係助詞"): Is.FOCUS,
+    ("助詞", "終助詞"): Is.FINAL,
     ("補助記号",): Is.PUNCTUATION,
     ("補助記号", "読点"): Is.COMMA,
     ("補助記号", "括弧開"): Is.OPENING,
@@ -102,6 +105,7 @@ _BY_WORD = {
     **dict.fromkeys([("助動詞", "だ"), ("助動詞", "です")], Is.COPULA),
     **dict.fromkeys([("助動詞", "れる"), ("助動詞", "られる")], Is.PASSIVE),
     **dict.fromkeys([("助動詞", "せる"), ("助動詞", "させる"), ("助動詞", "しめる")], Is.CAUSATIVE),
+    **dict.fromkeys([("助詞", "か"), ("補助記号", "?")], Is.ASKING),
     **dict.fromkeys([("助詞", "は"), ("助詞", "も")], Is.TOPIC),
 }
 
@@ -123,6 +127,7 @@ def _classes_of_pos(pos: tuple[str, ...]) -> int:
     bits |= Is.DEPENDENT if pos[1] == "非自立可能" else 0
     bits |= Is.VERBAL_NOUN if pos[2].startswith("サ変") else 0
     bits |= Is.CONTINUATIVE if pos[5].startswith("連用形") else 0
+    bits |= Is.FINAL if pos[5].startswith(("終止形", "命令形", "意志推量形")) else 0
     return bits if bits & (Is.FUNCTION | Is.PUNCTUATION | Is.PREFIX) else bits | Is.CONTENT
 
 
