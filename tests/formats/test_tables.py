@@ -181,3 +181,18 @@ def test_a_workbook_keeps_types_and_is_the_same_bytes_each_time(tmp_path):
         write_table(tmp_path / name, ["text"], [[cell] for cell in [*kept, *as_text]])
     assert rows(tmp_path / "a.xlsx") == [[cell] for cell in [*kept, *as_text.values()]]
     assert (tmp_path / "a.xlsx").read_bytes() == (tmp_path / "b.xlsx").read_bytes()
+
+
+def test_no_sheet_of_text_is_left_out_in_silence(tmp_path, caplog):
+    answers = [["ID", "回答"], [1, "駅に行く。"]]
+    more = workbook(tmp_path / "a.xlsx", one=answers, two=[["ID", "質問", "回答"], [2, "Q1", "家にいる。"]])
+    with pytest.raises(InputError, match=r"several sheets .*\(one, two\)"):
+        list(Reader().read_file(more))
+    other = workbook(tmp_path / "b.xlsx", one=answers, two=[["ID", "年齢"], [1, 20]])
+    assert [passage.text for passage in Reader().read_file(other)] == ["駅に行く。"]
+    assert "only the sheet one was read" in caplog.text
+
+
+def test_a_gzipped_workbook(tmp_path):
+    write_table(tmp_path / "a.xlsx.gz", ["text"], [["駅"]])
+    assert rows(tmp_path / "a.xlsx.gz") == [["駅"]]

@@ -131,3 +131,11 @@ def test_a_file_that_changes_or_is_damaged(store, make_sentence):
     path.write_bytes(path.read_bytes()[:100])
     with pytest.raises(InputError, match="no readable Parquet"):
         Corpus(path)
+
+
+@pytest.mark.parametrize("name", ["a.parquet", "a.jsonl"])
+@pytest.mark.parametrize("where", ["day=2020-01-02", "day==2020/1/2", "day<2020/1/10", "day<=2020-1-2"])
+def test_a_date_however_it_is_typed(store, make_sentence, name, where):
+    days = {"駅": datetime.datetime(2020, 1, 2), "家": datetime.datetime(2020, 1, 20)}
+    sentences = [make_sentence(f"{noun}/に/goal/.8 行く", day=day) for noun, day in days.items()]
+    assert found(Corpus(store(name, sentences)), where=where) == "駅に"

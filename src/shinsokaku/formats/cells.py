@@ -1,6 +1,7 @@
 """Cells and headers, whatever the table's format."""
 
 import datetime
+import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
@@ -19,6 +20,7 @@ SAMPLE_ROWS = 200
 
 _MOST_TITLES = 10
 _BLOCK_ROWS = 256
+_HIRAGANA = re.compile("[ぁ-ゖ]")
 
 
 def cell_text(value: Any) -> str:
@@ -36,6 +38,11 @@ def cell_text(value: Any) -> str:
 
 def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
+
+
+def is_prose(value: Any) -> bool:
+    """Whether a cell may hold Japanese sentences, as a code or a name would not."""
+    return bool(_HIRAGANA.search(cell_text(value)))
 
 
 def filled(cells: Iterable[Any]) -> int:

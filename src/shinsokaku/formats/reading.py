@@ -12,7 +12,7 @@ from typing import TextIO
 
 from shinsokaku.errors import InputError
 from shinsokaku.formats import aozora, chunagon, conllu, lattice, tables
-from shinsokaku.formats.cells import SAMPLE_ROWS, Expected, cell_text
+from shinsokaku.formats.cells import SAMPLE_ROWS, Expected, cell_text, is_prose
 from shinsokaku.formats.decoding import open_previewed, whole_lines
 from shinsokaku.formats.limits import RECORD_CHARACTERS, SENTENCE_CHARACTERS
 from shinsokaku.formats.names import STANDARD_STREAM, PathLike, format_of, refuse_foreign, source_name
@@ -37,7 +37,6 @@ _SIGNS = {
     "aozora": aozora.SIGNS,
 }
 """How formats that come as .txt or on standard input are told from plain text."""
-_HIRAGANA = re.compile("[ぁ-ゖ]")
 
 
 @dataclass(frozen=True)
@@ -165,12 +164,8 @@ def _text_column(table: tables.Table, head: list[tables.Row]) -> str:
     """The column with a usual name, or else the only one with Japanese prose."""
     if named := table.find(*TEXT_COLUMNS):
         return named
-    prose = [
-        name
-        for name in table.columns
-        if any(_HIRAGANA.search(cell_text(cells.get(name))) for _, cells in head)
-    ]
-    if len(prose) == 1 and not _HIRAGANA.search(prose[0]):  # else the header may be a sentence, and be lost
+    prose = [name for name in table.columns if any(is_prose(cells.get(name)) for _, cells in head)]
+    if len(prose) == 1 and not is_prose(prose[0]):  # else the header may be a sentence, and be lost
         return prose[0]
     raise InputError(
         f"name the text's column with --column, or add a header row; the first row has {table.listing()}"

@@ -38,4 +38,5 @@ def _sentences(path: PathLike) -> Iterator[Sentence]:
         what = "a sentence as `shinsokaku analyze` writes it"
         yield from (sentence for _, sentence in jsonl.read_objects(lines, path, Sentence, what))
     else:
-        raise InputError(f"an analysis is stored as .jsonl or .parquet, not as {extension(path)}", path)
+        message = f"an analysis is stored as .jsonl or .parquet, not as {extension(path)}"
+        raise InputError(f"{message}; make one with: shinsokaku analyze FILE -o X.parquet", path)

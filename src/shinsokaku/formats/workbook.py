@@ -1,11 +1,12 @@
 """Reading Excel workbooks."""
 
+import logging
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import IO, Any
 
 import openpyxl
@@ -17,12 +18,15 @@ from shinsokaku.formats.cells import (
     SAMPLE_ROWS,
     Expected,
     NumberedRow,
+    cell_text,
     filled,
     has_names,
+    header_index,
+    is_prose,
     plain_name,
 )
 from shinsokaku.formats.decoding import open_seekable
-from shinsokaku.formats.names import PathLike
+from shinsokaku.formats.names import PathLike, source_name
 
 # A workbook spells the characters that XML lacks as _x000B_, and so the _ that starts such a spelling too.
 _SPELT = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
@@ -67,8 +71,20 @@ def _likely_sheet(book: Any, path: PathLike, expected: Expected) -> Any:
         if sheet.sheet_state == "visible"
         and (head := [cells for _, cells in islice(_rows(sheet, path), SAMPLE_ROWS)])
     }
-    fitting = [sheet for sheet in heads if expected and any(has_names(row, expected) for row in heads[sheet])]
-    fitting = fitting or [sheet for sheet in heads if heads[sheet][0] == next(iter(heads.values()))[0]]
+
+    def having(columns: Expected) -> list[Any]:
+        return [sheet for sheet in heads if columns and any(has_names(row, columns) for row in heads[sheet])]
+
+    fitting = having(expected)
+    if heads and not fitting:
+        first, head = next(iter(heads.items()))
+        header, *rows = head[header_index(head, ()) :]
+        prose = [name for name, *cells in zip_longest(header, *rows) if any(map(is_prose, cells))]
+        alike = having([list(map(cell_text, filter(None, prose)))])
+        fitting = [sheet for sheet in heads if sheet in alike or heads[sheet][0] == head[0]]
+        if len(fitting) == 1 < len(heads):
+            message = "%s: only the sheet %s was read; name another with --sheet"
+            logging.getLogger(__name__).warning(message, source_name(path), first.title)
     if len(fitting) > 1:
         titles = ", ".join(sheet.title for sheet in fitting)
         raise InputError(

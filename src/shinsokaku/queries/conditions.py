@@ -24,6 +24,7 @@ Values = str | Iterable[str] | None
 _Test = Callable[[Any], Any]
 
 _COMPARISON = re.compile(r"(.+?)\s*(!=|<=|>=|=|<|>)\s*(.*)", re.DOTALL)
+_DAY = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?)(?:t?00:00:00)?")
 _NARROW_SIGNS = str.maketrans("＝！＜＞", "=!<>")
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _STORED_NAMES = {
@@ -76,7 +77,9 @@ class Filter:
         for name, sign, value in _comparisons(given.get("where")):
             _, field = store.field(name)
             if sign == "=":
-                equal[field].append(value)
+                equal[field] += dict.fromkeys(
+                    [value, value.removeprefix("=").strip() or value]
+                )  # genre==news
             elif sign == "!=":
                 self._tests.append((field, _negated(self._any_of(field, [value]))))
             else:
@@ -107,13 +110,13 @@ class Filter:
         if field in (FIELDS["predicate"], FIELDS["head"]):
             words = [form for value in values for form in (value, unicodedata.normalize("NFKC", value))]
             return _matching(words) if "*" in "".join(words) else Words(words)
-        texts, numbers = set(map(plain_name, values)), set(map(number_in, values)) - {None}
+        texts, numbers = set(map(_comparable, values)), set(map(number_in, values)) - {None}
         matches = _matching(texts)
 
         def test(cell: Any) -> bool:
             if type(cell) in (int, float) and cell in numbers:
                 return True
-            return bool(matches(plain_name(cell_text(cell))))
+            return bool(matches(_comparable(cell)))
 
         return test
 
@@ -137,6 +140,16 @@ def number_in(cell: Any) -> float | None:
     except (TypeError, ValueError, OverflowError):
         return None
     return number if math.isfinite(number) else None
+
+
+def _comparable(cell: Any) -> str:
+    """A cell whatever its case, width and spaces, and a date however it is written.
+
+    >>> _comparable("2020/1/2") == _comparable("2020-01-02T00:00:00")
+    True
+    """
+    text = plain_name(cell_text(cell))
+    return _padded(day[1]) if (day := _DAY.fullmatch(text)) else text
 
 
 def _listed(values: Any) -> list[str]:
@@ -167,9 +180,14 @@ def _negated(test: Test) -> _Test:
     return lambda cell: not passes(cell)
 
 
+def _padded(date: str) -> str:
+    """A date or its beginning as ISO writes it: 2020/4/1 gives 2020-04-01."""
+    return re.sub(r"[-/](\d\d?)(?!\d)", lambda part: f"-{part[1]:0>2}", date)
+
+
 def _ordered(sign: str, bound: str) -> _Test:
     """Numbers are compared as numbers, and all else as text, which puts ISO dates in order."""
-    compare, limit = _ORDERS[sign], number_in(bound)
+    compare, limit, day = _ORDERS[sign], number_in(bound), _padded(bound)
 
     def test(cell: Any) -> Any:
         if is_blank(cell):
@@ -178,7 +196,7 @@ def _ordered(sign: str, bound: str) -> _Test:
             return compare(number, limit)
         text = cell_text(cell)
         if re.match(r"\d{4}[-/]", text):  # a date is compared as finely as the bound is written
-            return compare(text[: len(bound)].replace("/", "-"), bound.replace("/", "-"))
+            return compare(_padded(text)[: len(day)], day)
         return limit is None and compare(text, bound)
 
     return test

@@ -70,7 +70,8 @@ class Counts(Struct, Tabular, frozen=True):
     def group_name(self, group: Any, language: str | None) -> str:
         if self.by is None:
             return "全体" if language == "ja" else "all"
-        return cell_text(_named(self.by, group, language)) or ("（空欄）" if language == "ja" else "(blank)")
+        name = cell_text(_named(self.by, group, language)).removesuffix("T00:00:00")  # a spreadsheet's date
+        return name or ("（空欄）" if language == "ja" else "(blank)")
 
     def table(self, language: str | None = None) -> Rows:
         header = [self.of, "count", "total", "share", "low", "high"]
@@ -91,7 +92,7 @@ class Counts(Struct, Tabular, frozen=True):
         rows = [
             (
                 *(self.group_name(cell.group, language), self.name(cell.value, language), cell.count),
-                *(f"{cell.share:6.1%}", f"{cell.low:6.1%} –{cell.high:6.1%}", _starred(cell.residual)),
+                *(f"{cell.share:6.1%}", f"{cell.low:6.1%} – {cell.high:6.1%}", _starred(cell.residual)),
             )
             for cell in self.cells
         ]
