@@ -6,6 +6,7 @@ import pytest
 
 from shinsokaku.cli import main
 from shinsokaku.formats.tables import write_table
+from shinsokaku.predicates.assistant import Assistant
 from shinsokaku.predicates.notation import parse_entry
 from shinsokaku.training.dictionary import sentences, thesaurus
 from shinsokaku.training.dictionary.examples import examples
@@ -181,3 +182,31 @@ def test_the_errors_do_not_replace_the_figures(command, dictionary, tmp_path):
     )
     assert status == 1
     assert "name two files" in errors
+
+
+def test_a_malformed_typed_entry_does_not_stop_the_others(command):
+    status, output, messages = command("suggest", "-t", "N1(人が 走る", "-t", "N1が 走る")
+    assert (status, [advice["entry"] for advice in objects(output)]) == (1, ["N1が 走る"])
+    assert "not closed" in messages
+    assert "with -t" in command("suggest", "N1が 走る")[2]
+
+
+@pytest.mark.parametrize(("action", "option"), [("train", "-o"), ("evaluate", "--errors")])
+def test_a_bad_output_is_refused_before_the_entries_are_read(command, tmp_path, action, option):
+    messages = command(action, tmp_path / "absent.tsv", option, tmp_path / "absent" / "out.tsv")[2]
+    assert "its folder does not exist" in messages
+
+
+def test_a_score_on_training_entries_says_so(command, dictionary, models):
+    assert "was trained on 90 of these 90" in command("evaluate", dictionary, "--model", models["tree"])[2]
+
+
+def test_too_few_entries_to_check_against_each_other(command, tmp_path):
+    (path := tmp_path / "a.txt").write_text("N1が 走る <a> <b>\nN1が 歩く\n", "utf-8")
+    assert "too few entries" in command("check", path)[2]
+
+
+def test_the_assistant_takes_the_paths_of_a_model_and_of_conditions(models, tmp_path):
+    (rules := tmp_path / "rules.txt").write_text("[eat]\nhas N7\n", "utf-8")
+    advice = Assistant(models["tree"], str(rules)).suggest("N1が N2(魚)を 食べる")
+    assert [found.attribute for found in advice.rejected] == ["eat"]

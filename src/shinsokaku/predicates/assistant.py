@@ -11,7 +11,7 @@ from shinsokaku.arrays import Bools, string_keys
 from shinsokaku.errors import InputError
 from shinsokaku.model_file import ModelFile
 from shinsokaku.predicates import default, tree
-from shinsokaku.predicates.conditions import Conditions, read_conditions
+from shinsokaku.predicates.conditions import SHIPPED, Conditions, read_conditions
 from shinsokaku.predicates.model import AttributeModel, Ranking
 from shinsokaku.predicates.notation import Entry, parse_entry, plain_attribute
 from shinsokaku.predicates.words import unfolded
@@ -70,10 +70,12 @@ class Assistant:
     def __init__(
         self,
         model: str | os.PathLike[str] | AttributeModel | None = None,
-        conditions: Conditions | None = None,
+        conditions: str | os.PathLike[str] | Conditions | None = None,
     ) -> None:
         self.model = load_model(model) if model is None or isinstance(model, str | os.PathLike) else model
-        self.conditions = conditions or read_conditions()
+        self.conditions = (
+            conditions if isinstance(conditions, Conditions) else read_conditions(conditions or SHIPPED)
+        )
         self._label = {plain_attribute(name): label for label, name in enumerate(self.model.attributes)}
 
     def suggest(self, entry: str | Entry, top: int = 5) -> Advice:

@@ -61,11 +61,17 @@ def read_synsets(files: dict[str, bytes]) -> dict[str, Synset]:
     return synsets
 
 
-def write_extract(archive: Path, folder: Path = DATA) -> None:
-    """Write the taxonomy and its licences, from an archive of `wnja` and `wordnet30`."""
+def read_wordnets(archive: Path) -> dict[str, bytes]:
+    """The files that we use of an archive of the folders `wnja` and `wordnet30`."""
     files = read_files(archive, "|".join(_FILES))
     if missing := sorted(set(_FILES) - set(files)):
         raise InputError(f"lacks {missing[0]}", archive)
+    return files
+
+
+def write_extract(archive: Path, folder: Path = DATA) -> None:
+    """Write the taxonomy and its licences."""
+    files = read_wordnets(archive)
     card = {name: files[name].decode() for name in _LICENCES}
     ModelFile(taxonomy.KIND, {}, _taxonomy(files).arrays, card).save(folder / taxonomy.WORDNET.name)
     with replacing(folder / taxonomy.LICENCES.name) as temporary:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shinsokaku.arrays import Bools
+from shinsokaku.errors import InputError
 from shinsokaku.predicates.assistant import Assistant, Finding, model_of
 from shinsokaku.predicates.notation import Entry, plain_attribute
 from shinsokaku.training.dictionary.examples import folds
@@ -91,7 +92,13 @@ def cross_check(entries: Sequence[Entry], recipe: Recipe) -> list[list[Finding]]
     fold = folds(list(map(str, entries)), _FOLDS)
     findings: list[list[Finding]] = [[] for _ in entries]
     for held in np.unique(fold):
-        model = model_of(train((entries[row] for row in np.flatnonzero(fold != held).tolist()), recipe))
+        others = [entries[row] for row in np.flatnonzero(fold != held).tolist()]
+        if len({plain_attribute(name) for entry in others for name in entry.attributes}) < 2:
+            raise InputError(
+                "too few entries or attributes to check them against each other; "
+                "give more, or a --model that was trained on other entries"
+            )
+        model = model_of(train(others, recipe))
         rows = np.flatnonzero(fold == held).tolist()
         for row, found in zip(
             rows, Assistant(model, recipe.conditions).check(entries[row] for row in rows), strict=True

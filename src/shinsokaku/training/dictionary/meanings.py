@@ -19,9 +19,8 @@ from shinsokaku.model_file import DATA, ModelFile
 from shinsokaku.predicates.description import ENGLISH_VECTORS, SENSE_VECTORS, unit
 from shinsokaku.predicates.words import english_words, head_of
 from shinsokaku.syntax.lookup import look_up
-from shinsokaku.training.corpus.archives import read_files
 from shinsokaku.training.dictionary.thesaurus import ENGLISH
-from shinsokaku.training.wordnet import Synset, read_synsets
+from shinsokaku.training.wordnet import Synset, read_synsets, read_wordnets
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _ENGLISH_WIDTH, _SENSE_WIDTH = 128, 128
@@ -33,7 +32,7 @@ _EMPTY_WORDS = {"為る", "こと", "事", "有る", "居る", "成る", "物"}
 
 def write_vectors(archive: Path, folder: Path = DATA) -> None:
     """Write both tables, from an archive of the folders `wnja` and `wordnet30`."""
-    files = read_files(archive, "wnja/.*|wordnet30/.*")
+    files = read_wordnets(archive)
     synsets = read_synsets(files)
     members, glosses = _japanese(files["wnja/wn-data-jpn.tab"], synsets)
     senses, common = _english_senses(files["wordnet30/index.sense"])

@@ -8,7 +8,7 @@ from shinsokaku.formats.tables import WRITABLE
 
 
 def reading(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--encoding", metavar="NAME", help="of the entries, where it is not told right")
+    parser.add_argument("--encoding", metavar="NAME", help="of the entries, if it is not found")
 
 
 def labelled(parser: argparse.ArgumentParser) -> None:
@@ -18,8 +18,8 @@ def labelled(parser: argparse.ArgumentParser) -> None:
     reading(parser)
 
 
-def using(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", type=Path, metavar="PATH", help="a model made by `dictionary train`")
+def classifying(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--taxonomy", type=Path, metavar="TABLE", help="your taxonomy instead of WordNet")
 
 
 def ruling(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def ruling(parser: argparse.ArgumentParser) -> None:
     )
     choice.add_argument("--no-conditions", action="store_true", help="rule nothing out")
     parser.add_argument("--strict", action="store_true", help="also apply the rules marked `usually`")
-    parser.add_argument("--taxonomy", type=Path, metavar="TABLE", help="your taxonomy instead of WordNet")
+    classifying(parser)
 
 
 def training(parser: argparse.ArgumentParser) -> None:
@@ -57,7 +57,10 @@ def writing(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
 
 
-def tabling(parser: argparse.ArgumentParser) -> None:
+def answering(parser: argparse.ArgumentParser) -> None:
+    """For the actions that ask a model, and write a table."""
+    parser.add_argument("--model", type=Path, metavar="PATH", help="a model made by `dictionary train`")
+    ruling(parser)
     writing(parser)
     parser.add_argument(
         "--to", type=str.lower, choices=WRITABLE, help="the format; default: that of the output's extension"
