@@ -11,6 +11,7 @@ from shinsokaku.formats.tables import read_table
 from shinsokaku.model_file import ModelFile
 from shinsokaku.training import adaptation
 from shinsokaku.training.corpus.labels import written_sentences
+from shinsokaku.training.labelled import read_labelled_data
 
 PHRASES = {
     "time": ("朝 夜 午後 夕方 春 冬 月曜日 週末", "起きる 始まる"),
@@ -178,3 +179,23 @@ def test_a_label_cannot_steer_the_terminal(run, corpus):
     printed = run("evaluate", corpus({**OWN, "goal": "どこ\x1b[2J"}), "--fast")
     assert "どこ [2J" in printed
     assert "\x1b" not in printed
+
+
+def test_an_analysed_table_can_be_trained_on_whatever_the_users_columns(run, tmp_path):
+    (tmp_path / "a.csv").write_text("sentence,particle\n雨が降った。駅に行く。,mine\n", "utf-8")
+    run("analyze", "a.csv", "--column", "sentence", "--fast", "-o", "roles.csv")
+    assert [(record.text, record.labels) for record in read_labelled_data("roles.csv")] == [
+        ("雨が降った。", [(1, "が", "THM")]),
+        ("駅に行く。", [(1, "に", "GOL")]),
+    ]
+
+
+@pytest.mark.parametrize("command", ["train build/corpus -o model", "evaluate", "experiment"])
+def test_a_missing_corpus_names_the_command_that_builds_it(run, command):
+    assert "shinsokaku corpus build" in run(*command.split(), status=1)
+
+
+def test_explain_says_when_there_is_nothing_to_explain(run, corpus, capsys):
+    run("train", corpus(), "-o", "model", *BAYES, "--depth", "0")
+    assert main(["explain", "--model", "model", "-t", "猫が走る。"]) == 0
+    assert capsys.readouterr() == ("", "the text has no に to explain\n")

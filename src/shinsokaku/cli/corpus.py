@@ -8,8 +8,9 @@ from pathlib import Path
 from shinsokaku.atomic import refuse_overwriting
 from shinsokaku.cases.loading import load_model
 from shinsokaku.cases.shipped import default_model
+from shinsokaku.cli.checks import require_writable, share
 from shinsokaku.cli.options import CORPUS, add_corpus_option, positive
-from shinsokaku.errors import require_extra
+from shinsokaku.errors import InputError, require_extra
 from shinsokaku.formats.output import write_lines
 from shinsokaku.training.corpus import archives, build, labels, selection, sheets
 from shinsokaku.training.corpus.records import UNLABELLED, Record, read_rows
@@ -55,7 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     picking.add_argument(
         "--contradicted",
-        type=float,
+        type=share,
         metavar="CONFIDENCE",
         help="pick train labels instead that a cross-validated model contradicts with this confidence",
     )
@@ -63,8 +64,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     merging = actions.add_parser("merge", help="check the answers to a sheet, and add them to the labels")
     add_corpus_option(merging)
-    merging.add_argument("sheet", type=Path)
-    merging.add_argument("answers", type=Path, nargs="+")
+    merging.add_argument("sheet", type=Path, help="what `corpus pick` wrote")
+    merging.add_argument("answers", type=Path, nargs="+", help="lines such as: 3f2a91c07b5e 1でINS 2をTHM")
     merging.add_argument(
         "--labels", type=Path, metavar="FOLDER", help="add a round to these label files; else only check"
     )
@@ -94,6 +95,7 @@ def _build(options: argparse.Namespace) -> None:
 
 def _pick(options: argparse.Namespace) -> None:
     refuse_overwriting(options.output, [*options.corpus.glob("*.jsonl.gz"), *(options.model or ())])
+    require_writable(options.output)
     if options.contradicted is None:
         models = [load_model(path) for path in options.model] if options.model else [default_model()]
         picked = selection.most_doubtful(
@@ -111,6 +113,8 @@ def _pick(options: argparse.Namespace) -> None:
 
 
 def _merge(options: argparse.Namespace) -> int:
+    if options.labels and not any(options.labels.glob("*.tsv")):
+        raise InputError(f"holds no label files to add to; name a copy of {labels.ORIGINAL}", options.labels)
     sentences = {record.sentence: record for record in read_rows(options.corpus / UNLABELLED, Record)}
     for record in sentences.values():
         record.sample = "hard"
@@ -122,8 +126,9 @@ def _merge(options: argparse.Namespace) -> int:
     for fault in faults:
         print(fault, file=sys.stderr)
     print(f"{len(answered):,} of {len(asked):,} sentences answered, {len(faults):,} faults")
-    if options.labels and not faults:
+    labelled = [record for record in answered if record.labels]
+    if options.labels and labelled and not faults:
         added = options.labels / f"round-{max(labels.rounds(options.labels), default=0) + 1}"
-        labels.write_labels(added, (record for record in answered if record.labels))
-        print(f"saved in {added}; run `shinsokaku corpus build` again")
+        labels.write_labels(added, labelled)
+        print(f"saved in {added}; now run: shinsokaku corpus build --labels {options.labels}")
     return 1 if faults else 0

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from shinsokaku import Analyzer, InputError
+from shinsokaku.cli.checks import require_corpus
 from shinsokaku.cli.options import add_labelled_argument, add_model_options
 from shinsokaku.formats.terminal import printable, width
 from shinsokaku.roles import ROLES
@@ -27,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--split",
         choices=("test", "dev", "train", "all"),
-        help="default: test, or all if the data has no splits",
+        help="default: test, else dev, else all",
     )
     parser.add_argument(
         "--thesaurus", type=Path, metavar="XLSX", help="also check the Predicate Thesaurus's roles"
@@ -36,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    require_corpus(options.corpus)
     analyzer = Analyzer(options.fast, options.model)
     records = read_labelled_data(options.corpus, encoding=options.encoding)
     splits = {record.split for record in records}
@@ -43,6 +45,7 @@ def run(options: argparse.Namespace) -> None:
     records = [record for record in records if split in ("all", record.split)]
     if not records:
         raise InputError(f"has no sentences in the split {split}", options.corpus)
+    thesaurus = score_thesaurus(analyzer, options.thesaurus) if options.thesaurus else {}
     roles = score_roles(analyzer, records)
     if not (roles.roles or roles.deep_cases):
         raise InputError("has no labels of the kind that this model gives", options.corpus)
@@ -53,7 +56,6 @@ def run(options: argparse.Namespace) -> None:
         for source in sorted({sentence.source for sentence in treebank}):
             chosen = [row for row in treebank if row.source == source and split in ("all", row.split)]
             kyoto[source] = score_kyoto(analyzer, chosen)
-    thesaurus = score_thesaurus(analyzer, options.thesaurus) if options.thesaurus else {}
 
     if options.json:
         report = {"model": analyzer.model.name, "split": split, **msgspec.structs.asdict(roles)}

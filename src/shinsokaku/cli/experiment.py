@@ -5,9 +5,10 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from shinsokaku import InputError, charts, taxonomy
+from shinsokaku import charts, taxonomy
 from shinsokaku.atomic import refuse_overwriting
-from shinsokaku.cli.options import CORPUS, add_labelled_argument
+from shinsokaku.cli.checks import require_corpus
+from shinsokaku.cli.options import add_labelled_argument
 from shinsokaku.cli.train import add_shared_options, naive_bayes_options, note
 from shinsokaku.formats.terminal import aligned
 from shinsokaku.training.corpus.records import LABELLED
@@ -29,8 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     charts.require_charts()
     chosen = naive_bayes_options(options)
-    if options.corpus == CORPUS and not CORPUS.exists():
-        raise InputError("no such folder; name labelled data, or run: shinsokaku corpus build", CORPUS)
+    require_corpus(options.corpus)
     # Of a built corpus, only the original labels: later ones were picked or changed with a model's help.
     corpus = options.corpus / LABELLED if options.corpus.is_dir() else options.corpus
     data = load_labelled(corpus, encoding=options.encoding)

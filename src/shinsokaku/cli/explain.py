@@ -1,17 +1,17 @@
 """`shinsokaku explain`: why a naive Bayes model chose each class, or which features mark its classes."""
 
 import argparse
+import sys
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
 import msgspec
 
-from shinsokaku import InputError
 from shinsokaku.analyzer import batches
 from shinsokaku.cases import naive_bayes
 from shinsokaku.cases.explanation import Explanation, explain
-from shinsokaku.cli.options import typed
+from shinsokaku.cli.options import positive, typed
 from shinsokaku.formats.reading import Reader
 from shinsokaku.formats.tables import write_table
 from shinsokaku.formats.terminal import aligned, printable
@@ -25,9 +25,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model", type=Path, required=True, metavar="PATH", help="made by train --method naive-bayes"
     )
-    parser.add_argument("--to", choices=("table", "jsonl"), default="table", help="default: table")
     parser.add_argument(
-        "--top", type=int, default=5, metavar="N", help="features to list a class (default: 5)"
+        "--to", type=str.lower, choices=("table", "jsonl"), default="table", help="default: table"
+    )
+    parser.add_argument(
+        "--top", type=positive, default=5, metavar="N", help="features to list a class (default: 5)"
     )
     parser.add_argument(
         "--column", type=typed, metavar="NAME", help="the column of a table that holds the text"
@@ -36,8 +38,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if options.top < 1:
-        raise InputError(f"--top must be 1 or more, not {options.top}")
     model = naive_bayes.NaiveBayesModel(ModelFile.load(options.model, naive_bayes.KIND))
     if not (options.paths or options.text):
         tops = model.counts.top_features(options.top)
@@ -52,9 +52,12 @@ def run(options: argparse.Namespace) -> None:
     passages = chain(
         *map(reader.read_string, options.text), *map(reader.read_file, reader.files(options.paths))
     )
+    found = None
     for batch in batches((passage.text for passage in passages), len):
         for found in explain(model, batch):
             print(msgspec.json.encode(found).decode() if options.to == "jsonl" else "\n".join(_lines(found)))
+    if found is None:
+        print(f"the text has no {' or '.join(model.settings.particles)} to explain", file=sys.stderr)
 
 
 def _lines(found: Explanation) -> Iterator[str]:

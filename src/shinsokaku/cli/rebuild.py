@@ -7,8 +7,9 @@ from pathlib import Path
 
 from shinsokaku.cases import network, shipped
 from shinsokaku.cases.cascade import Committee
-from shinsokaku.cli.options import add_corpus_option
-from shinsokaku.errors import require_extra
+from shinsokaku.cli.checks import natural, require_writable, share
+from shinsokaku.cli.options import add_corpus_option, positive
+from shinsokaku.errors import InputError, require_extra
 from shinsokaku.model_file import DATA, ModelFile
 from shinsokaku.vectors import PATH as VECTORS
 
@@ -33,15 +34,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     def training(name: str, summary: str, epochs: int) -> argparse.ArgumentParser:
         added = action(name, summary)
         add_corpus_option(added)
-        added.add_argument("--epochs", type=int, default=epochs, help=f"default: {epochs}")
-        added.add_argument("--seed", type=int, default=0)
-        added.add_argument("--threads", type=int, default=1)
+        added.add_argument("--epochs", type=positive, default=epochs, help=f"default: {epochs}")
+        added.add_argument("--seed", type=natural, default=0, help="default: 0")
+        added.add_argument("--threads", type=positive, default=1, help="default: 1")
         added.add_argument(
             "--work",
             type=Path,
             default=Path("build/models"),
             metavar="FOLDER",
-            help="where checkpoints are kept",
+            help="where checkpoints are kept (default: %(default)s)",
         )
         return added
 
@@ -55,7 +56,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     tuning = training("encoder", "fine-tune the encoder, and quantise it", epochs=4)
     tuning.add_argument(
-        "--pretrained", metavar="NAME", help="another BERT model: a Hugging Face name or a folder"
+        "--pretrained",
+        metavar="NAME",
+        help="another BERT model with a unigram vocabulary: a Hugging Face name or a folder",
     )
     tuning.set_defaults(action=_encoder)
 
@@ -65,26 +68,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     distilling = training("fast", "distil the fast model from the networks in the output folder", epochs=12)
     distilling.add_argument(
-        "--unlabelled", type=int, default=150_000, metavar="N", help="sentences for them to label; 0 for none"
+        "--unlabelled",
+        type=natural,
+        default=150_000,
+        metavar="N",
+        help="sentences for them to label; 0 for none",
     )
     distilling.set_defaults(action=_fast)
 
     calibrating = action("calibration", "fit the models' confidence on dev, and when the committee is asked")
     add_corpus_option(calibrating)
     calibrating.add_argument(
-        "--share", type=float, default=0.7, help="how much of dev it re-reads (default: 0.7)"
+        "--share", type=share, default=0.7, help="how much of dev it re-reads (default: 0.7)"
     )
     calibrating.set_defaults(action=_calibration)
 
 
 def run(options: argparse.Namespace) -> None:
-    options.output.mkdir(parents=True, exist_ok=True)
     if "threads" in options:
         require_extra("rebuild", "torch", "onnx", "huggingface_hub")
         import torch
 
         torch.set_num_threads(options.threads)
         options.work.mkdir(parents=True, exist_ok=True)
+    options.output.mkdir(parents=True, exist_ok=True)
     options.action(options)
 
 
@@ -117,14 +124,22 @@ def _wide(options: argparse.Namespace) -> None:
 def _fast(options: argparse.Namespace) -> None:
     from shinsokaku.training.networks.recipes import train_fast
 
-    teacher = Committee(list(shipped.teachers(options.output).values())) if options.unlabelled else None
+    teacher = Committee(list(_teachers(options.output).values())) if options.unlabelled else None
     _train(options, shipped.FAST, partial(train_fast, teacher=teacher, unlabelled=options.unlabelled))
+
+
+def _teachers(folder: Path) -> dict[Path, network.NetworkModel]:
+    if not (folder / shipped.ENCODER).exists():
+        raise InputError(f"holds no encoder; first run: shinsokaku rebuild encoder -o {folder}", folder)
+    return shipped.teachers(folder)
 
 
 def _train(options: argparse.Namespace, name: str, recipe: Callable[..., ModelFile]) -> None:
     checkpoint = (options.work / name).with_suffix(".checkpoint")
+    require_writable(options.output / name)
     recipe(options.corpus, checkpoint, _report, options.epochs, options.seed).save(options.output / name)
     checkpoint.unlink(missing_ok=True)
+    _report(f"wrote {options.output / name}; after the last network, run `shinsokaku rebuild calibration`")
 
 
 def _calibration(options: argparse.Namespace) -> None:
@@ -134,7 +149,7 @@ def _calibration(options: argparse.Namespace) -> None:
 
     fast = options.output / shipped.FAST
     members = {
-        **shipped.teachers(options.output),
+        **_teachers(options.output),
         fast: network.NetworkModel(ModelFile.load(fast, network.KIND)),
     }
     dev = gather(read_split(options.corpus, "dev")[0], [])

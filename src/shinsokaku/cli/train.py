@@ -8,9 +8,10 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from shinsokaku import InputError, taxonomy
-from shinsokaku.atomic import refuse_overwriting, replacing
+from shinsokaku.atomic import refuse_overwriting
 from shinsokaku.cases.bayes import DENOMINATORS
 from shinsokaku.cases.naive_bayes import Options
+from shinsokaku.cli.checks import require_corpus, require_writable
 from shinsokaku.training.adaptation import train_fast
 from shinsokaku.training.labelled import load_labelled
 from shinsokaku.training.naive_bayes import train_naive_bayes
@@ -64,12 +65,14 @@ def run(options: argparse.Namespace) -> None:
         raise InputError("--anew is for the fast method")
     corpus = options.corpus.glob("*.jsonl.gz") if options.corpus.is_dir() else [options.corpus]
     refuse_overwriting(options.output, [*corpus, *filter(None, [options.taxonomy])])
-    with replacing(options.output) as temporary, threadpool_limits(1):  # a bad path fails before the work
+    require_corpus(options.corpus)
+    require_writable(options.output)
+    with threadpool_limits(1):
         data = load_labelled(options.corpus, encoding=options.encoding)
         if options.method == "fast":
             model = train_fast(data, options.anew, note)
         else:
             own = taxonomy.load(options.taxonomy) if options.taxonomy else None
             model = train_naive_bayes(data, chosen, own, note)
-        model.save(temporary)
+    model.save(options.output)
     note(f"wrote {options.output}; use it with: shinsokaku analyze --model {options.output}")

@@ -104,6 +104,7 @@ def load_labelled(path: str | os.PathLike[str], *, encoding: str | None = None) 
     if table.find(chunagon.COLUMNS[0]):
         table = _with_sentences(table)
     columns = {field: column for field, names in _COLUMNS.items() if (column := table.find(*names))}
+    columns |= _renamed_columns(table)
     data = LabelledData(Path(path), [], [])
     for number, row in table:
         if all(
@@ -119,6 +120,14 @@ def load_labelled(path: str | os.PathLike[str], *, encoding: str | None = None) 
         raise data.fault("holds no labelled particle")
     _settle_names(data)
     return data
+
+
+def _renamed_columns(table: Table) -> dict[str, str]:
+    """Where `analyze` found its input using the name, its sentence is in sentence_2; and so its particle."""
+    if "particle_start" not in table.columns:
+        return {}
+    found = (re.fullmatch(r"(sentence|particle)_\d+", column) for column in table.columns)
+    return {match[1]: match[0] for match in found if match and {match[1], "deep_case"} <= {*table.columns}}
 
 
 def _with_sentences(concordance: Table) -> Table:

@@ -118,9 +118,12 @@ def test_picked_sentences_are_checked_and_merged(corpus, archives, labels, build
         answers.write_text(f"\n{sentence} {wrong}\n", "utf-8")
         assert main(merge) == 1
         assert "answers.txt:2" in capsys.readouterr().err
+    answers.write_text("", "utf-8")
+    assert main(merge) == 0
     assert not label_files.rounds(labels)
 
-    answers.write_text(f"{sentence} 1でINS 2を?\n", "utf-8")
+    answers.write_text(f"{sentence} １でins　2を？\n", "utf-8")
+    assert main([*merge, "--labels", str(tmp_path / "misspelt")]) == 1
     assert main(merge) == build("--archives", archives) == 0
     added = read_labelled(corpus)[-1]
     assert (added.text, added.sample, added.labels) == ("箸で豆をつまんだ。", "hard", [(1, "で", "INS")])

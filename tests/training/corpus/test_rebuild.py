@@ -84,3 +84,40 @@ def test_the_onnx_graph_agrees_with_pytorch_also_past_one_run(pretrained):
     states = np.concatenate([session.run(None, feed)[0][0] for feed in feeds])
     assert len(cut.runs) == 3
     assert np.abs((states[cut.first] + states[cut.last]) / 2 - encoder(tokens).detach().numpy()).max() < 0.15
+
+
+def test_a_stopped_run_goes_on_to_the_same_model(corpus, tmp_path, monkeypatch, capsys):
+    def stop(_):
+        raise KeyboardInterrupt
+
+    command = ["rebuild", "wide", "--corpus", str(corpus), "--work", str(tmp_path), "--epochs", "3", "-o"]
+    with monkeypatch.context() as patched:
+        patched.setattr("shinsokaku.cli.rebuild._report", stop)
+        assert main([*command, str(tmp_path / "resumed")]) == 130
+    assert main([*command, str(tmp_path / "resumed")]) == main([*command, str(tmp_path / "whole")]) == 0
+    assert capsys.readouterr().out.count("after 1 of 3 epochs") == 1
+    resumed, whole = (load_model(tmp_path / name / "wide-0.safetensors") for name in ("resumed", "whole"))
+    assert resumed.name == whole.name
+
+
+@pytest.mark.parametrize(
+    "options", ["wide --epochs 0", "wide --seed -1", "wide --threads 0", "calibration --share 70"]
+)
+def test_a_number_out_of_range_is_refused(options, tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        main(["rebuild", *options.split(), "-o", str(tmp_path)])
+    assert "is not a" in capsys.readouterr().err
+
+
+def test_a_missing_or_unsuitable_encoder_is_named(corpus, pretrained, tmp_path, capsys):
+    def message(*options):
+        folders = ["--corpus", str(corpus), "-o", str(tmp_path), "--work", str(tmp_path)]
+        assert main(["rebuild", *options, *folders]) == 1
+        return capsys.readouterr().err
+
+    assert "rebuild encoder" in message("fast")
+    assert "is no folder" in message(
+        "encoder", "--pretrained", str(tmp_path / "absent")
+    )  # no name of the Hub
+    (pretrained / "tokenizer.json").write_text('{"model": {"vocab": {"a": 0}}}', "utf-8")
+    assert "unigram" in message("encoder", "--pretrained", str(pretrained))

@@ -63,7 +63,8 @@ def read_files(archive: Path, paths: str, wanted: Callable[[str], bool] = bool) 
                 ):
                     files[match[1]] = content.read()
     except (tarfile.TarError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"damaged archive ({error}); delete it and build again", archive) from error
+        advice = "if `corpus build` downloaded it, delete it and build again"
+        raise InputError(f"damaged, or no tar archive ({error}); {advice}", archive) from error
     if not files:
         raise InputError("holds none of the source's files", archive)
     return dict(sorted(files.items()))

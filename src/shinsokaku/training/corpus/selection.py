@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from tqdm import tqdm
 
 from shinsokaku.analyzer import batches
 from shinsokaku.arrays import Floats
@@ -40,7 +41,8 @@ def opinions(records: Sequence[Record], models: Sequence[CaseModel]) -> Iterator
     if any(tuple(model.labels) != LABELS for model in models):
         raise InputError("the models must have the 23 roles as their labels")
     tokenize = Tokenizer()
-    for batch in batches(records, lambda record: len(record.text)):
+    counted = tqdm(records, "reading", leave=False, unit=" sentences", disable=None)
+    for batch in batches(counted, lambda record: len(record.text)):
         tokens = tokenize([record.text for record in batch])
         markers = find_markers(tokens)
         mean = np.mean([model.read(tokens, markers).probabilities for model in models], axis=0)

@@ -5,6 +5,7 @@ An answer has a line per sentence: the id, then a label for each mark, as in `3f
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -36,7 +37,7 @@ def read_sheet(path: Path, sentences: Mapping[str, Record]) -> dict[str, Record]
     for number, line in _lines(path):
         sentence, _, marked = line.partition("\t")
         if sentence not in sentences or _MARK.sub(r"\2", marked) != sentences[sentence].text:
-            raise InputError("is no train sentence of the corpus", path, number)
+            raise InputError("is no train sentence of the corpus as `corpus pick` writes it", path, number)
         marks = [
             (len(_MARK.sub(r"\2", marked[: mark.start()])), mark[2], UNKNOWN)
             for mark in _MARK.finditer(marked)
@@ -50,7 +51,7 @@ def read_answers(paths: Sequence[Path], asked: Mapping[str, Record]) -> tuple[li
     answered: dict[str, Record | InputError] = {}
     for path in paths:
         for number, line in _lines(path):
-            sentence, *answers = line.split()
+            sentence, *answers = unicodedata.normalize("NFKC", line).lower().split()
             try:
                 answered[sentence] = _answered(asked, sentence, answers)
             except ValueError as error:
@@ -69,9 +70,9 @@ def _answered(asked: Mapping[str, Record], sentence: str, answers: list[str]) ->
         raise ValueError(f"{len(answers)} labels for {len(marks)} marks")
     labels = []
     for number, (answer, (offset, particle, _)) in enumerate(zip(answers, marks, strict=True), 1):
-        parts = _ANSWER.fullmatch(answer)
+        parts = _ANSWER.fullmatch(answer.upper())
         if parts is None or (parts[1], parts[2]) != (str(number), particle):
-            raise ValueError(f"expected {number}{particle} and a role's code, not {answer}")
+            raise ValueError(f"expected {number}{particle} and a role's code, not {answer.upper()}")
         code = parts[3]
         if code != UNKNOWN:
             if code.rstrip("+") not in BY_CODE:

@@ -18,6 +18,7 @@ from torch import nn
 from torch.nn import functional
 
 from shinsokaku.arrays import bounds_of, owners
+from shinsokaku.errors import InputError
 from shinsokaku.syntax.pieces import LONGEST_RUN, Pieces, normalised
 from shinsokaku.syntax.tokens import Tokens
 from shinsokaku.training.networks.export import to_onnx
@@ -29,8 +30,21 @@ _SPECIAL = ("<s>", "<pad>", "</s>", "<unk>")
 _KANA_OR_ASCII = re.compile("[ -~、-ヿ]")
 
 
-def _pretrained(name: str, file: str) -> Path:
-    return Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file))
+def _pretrained(name: str, layers: int) -> tuple[dict[str, torch.Tensor], list[tuple[str, float]]]:
+    """The weights and the scored pieces of a model in a folder, or on the Hugging Face Hub."""
+    try:
+        weights_file, pieces_file = (
+            Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file))
+            for file in ("model.safetensors", "tokenizer.json")
+        )
+    except (OSError, ValueError) as error:
+        cause = " ".join(str(error).split())
+        raise InputError(f"is no folder, and could not be downloaded: {cause}", name) from error
+    weights = safetensors.torch.load_file(weights_file)
+    vocabulary = json.loads(pieces_file.read_bytes())["model"]["vocab"]
+    if f"encoder.layer.{layers - 1}.output.dense.weight" not in weights or not isinstance(vocabulary, list):
+        raise InputError(f"is no bare BERT model with {layers} layers or more and a unigram vocabulary", name)
+    return weights, vocabulary
 
 
 def _piece_model(vocabulary: Sequence[tuple[str, float]]) -> bytes:
@@ -99,8 +113,7 @@ class TrainedEncoder(nn.Module):
 
     def __init__(self, name: str, layers: int, texts: Sequence[str], size: int) -> None:
         super().__init__()
-        weights = safetensors.torch.load_file(_pretrained(name, "model.safetensors"))
-        vocabulary = json.loads(_pretrained(name, "tokenizer.json").read_bytes())["model"]["vocab"]
+        weights, vocabulary = _pretrained(name, layers)
         kept = _kept_pieces(vocabulary, texts, size)
         self.piece_model = _piece_model([vocabulary[row] for row in kept])
         self.pieces = Pieces(self.piece_model)

@@ -171,7 +171,10 @@ def fit(
     optimiser = torch.optim.AdamW(list(groups), betas=(0.9, 0.98), fused=True)
     rates = [group["lr"] for group in optimiser.param_groups]
     weights = [tensor for group in optimiser.param_groups for tensor in group["params"]]
-    first_epoch, done = _resume(checkpoint, weights, optimiser) if checkpoint.exists() else (0, 0)
+    first_epoch, done = 0, 0
+    if checkpoint.exists():
+        first_epoch, done = _resume(checkpoint, weights, optimiser, epochs)
+        report(f"going on from {checkpoint}, after {first_epoch} of {epochs} epochs")
 
     def save(epoch: int, step: int) -> float:
         with replacing(checkpoint) as temporary:
@@ -198,10 +201,12 @@ def fit(
 
 
 def _resume(
-    checkpoint: Path, weights: list[torch.Tensor], optimiser: torch.optim.Optimizer
+    checkpoint: Path, weights: list[torch.Tensor], optimiser: torch.optim.Optimizer, epochs: int
 ) -> tuple[int, int]:
     epoch, step, values, state, random = torch.load(checkpoint, weights_only=True)
-    if [value.shape for value in values] != [tensor.shape for tensor in weights]:
+    if (epoch, step) > (epochs, 0) or [value.shape for value in values] != [
+        tensor.shape for tensor in weights
+    ]:
         raise InputError("was left by a run with other settings; delete it to start anew", checkpoint)
     with torch.no_grad():
         for tensor, value in zip(weights, values, strict=True):
