@@ -135,6 +135,7 @@ def test_other_models_options_and_inputs_are_refused(run, analyzer, monkeypatch)
         "lines False, not True": {"reader": Reader(lines=True)},
         "part_size 400": {"part_size": 500},
         "b.txt is gone": {"paths": "in/a.txt"},
+        "a.txt is now named .*in.a.txt": {"paths": Path("in").absolute()},
         "another order": {"paths": [Path("in/b.txt"), Path("in/a.txt")]},
         "holds other files": {"folder": "in"},
         "is a file": {"folder": "in/a.txt"},
@@ -207,13 +208,59 @@ def test_a_killed_command_resumes(run, analyzer):
     assert list(read_analysed("out")) == list(analyze_files("in", analyzer))
 
 
-def test_a_scheduler_at_an_address(analyzer):
+def started(*options):
+    """The command in a process group of its own, as a shell runs it."""
+    command = [sys.executable, "-m", "shinsokaku", "analyze", "--fast", "in", "-o", "out", *options]
+    return psutil.Popen(command, stderr=subprocess.PIPE, start_new_session=True)
+
+
+@posix
+@pytest.mark.parametrize("moment", ["a worker starts", "a part is written"])
+def test_ctrl_c_ends_every_process_quietly(moment):
+    Path("in/c.txt").write_text("\n".join(TEXTS * 5), "utf-8")
+    with started("--dask", "--jobs", "1", "--part-size", str(SIZE)) as process:
+        if moment == "a part is written":
+            wait_for_a_part(lambda: process.poll() is None)
+        while len(process.children()) < 2:  # the first is Python's resource tracker
+            time.sleep(0.01)
+        for _ in range(2):
+            time.sleep(0.03)
+            os.killpg(process.pid, signal.SIGINT)
+        assert process.stderr.read() == b""  # which ends when all that share it have ended
+        assert process.wait() in (130, -signal.SIGINT)
+
+
+@pytest.fixture
+def cluster():
     loopback = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(
-        n_workers=1, processes=False, scheduler_kwargs={"dashboard": False}, **loopback
+        n_workers=0, processes=False, scheduler_kwargs={"dashboard": False}, **loopback
     ) as cluster:
-        assert main(["analyze", "--fast", "in", "-o", "out", "--scheduler", cluster.scheduler_address]) == 0
+        yield cluster
+
+
+def test_a_scheduler_at_an_address(cluster, analyzer):
+    cluster.scale(1)
+    assert main(["analyze", "--fast", "in", "-o", "out", "--scheduler", cluster.scheduler_address]) == 0
     assert list(read_analysed("out")) == list(analyze_files("in", analyzer))
+
+
+def test_a_scheduler_with_no_worker_and_its_loss_are_one_line_each(cluster):
+    with started("--scheduler", cluster.scheduler_address) as process:
+        assert process.stderr.readline().startswith(b"waiting for a worker")
+        while not cluster.scheduler.tasks:
+            assert process.poll() is None
+            time.sleep(0.01)
+        cluster.close()
+        [line] = process.stderr.readlines()
+        assert b"the cluster was lost" in line
+
+
+def test_a_mistyped_address_is_one_line(cluster):
+    with started("--scheduler", cluster.scheduler_address.replace("tcp", "tls")) as process:
+        [line] = process.stderr.readlines()
+        assert b"TLS configuration" in line
+        assert process.wait() == 1
 
 
 @pytest.mark.parametrize(

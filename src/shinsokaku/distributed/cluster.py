@@ -1,62 +1,41 @@
-"""All that is particular to Dask."""
+"""Reaching a Dask cluster, and running tasks on it."""
 
 import logging
 import operator
-import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any, TypeVar
 
+from shinsokaku.distributed.local import local_client
 from shinsokaku.errors import InputError, ShinsokakuError, require_extra
-from shinsokaku.workers import ALL_CORES, ONE_THREAD, count_jobs
+from shinsokaku.workers import ALL_CORES
 
 _Result = TypeVar("_Result")
 _KEPT = "the finished parts are kept, and the same command resumes"
-_LOCAL_CONFIG = {
-    "distributed.nanny.pre-spawn-environ": ONE_THREAD,
-    "distributed.worker.profile.enabled": False,
-    "distributed.scheduler.http.routes": [],
-    "distributed.worker.http.routes": [],
-}
+
+
+def connect(address: str | None = None, jobs: int = ALL_CORES) -> AbstractContextManager[Any]:
+    """A client of the scheduler at an address, or else of a new cluster of `jobs` processes."""
+    require_extra("dask", "distributed", "cryptography")
+    return local_client(jobs) if address is None else _remote_client(address)
 
 
 @contextmanager
-def connect(address: str | None = None, jobs: int = ALL_CORES) -> Iterator[Any]:
-    """A client of the scheduler at an address, or else of a new cluster of `jobs` processes.
+def _remote_client(address: str) -> Iterator[Any]:
+    from distributed import Client
+    from distributed.utils import silence_logging_cmgr
 
-    That listens on this machine alone, and takes orders only from holders of a key made for the run.
-    """
-    require_extra("dask", "distributed", "cryptography")
-    import dask
-    from distributed import Client, LocalCluster
-
-    with ExitStack() as stack:
-        if address is None:
-            stack.enter_context(dask.config.set(_LOCAL_CONFIG))
-            cluster = LocalCluster(
-                n_workers=count_jobs(jobs),
-                threads_per_worker=1,
-                memory_limit=0,  # a worker that Dask pauses for its memory would never go on
-                host="127.0.0.1",
-                security=True,
-                dashboard_address="127.0.0.1:0",  # else the scheduler takes a fixed port for its HTTP server
-                scheduler_kwargs={"dashboard": False},
-                silence_logs=logging.CRITICAL,
-                preload=[__name__],
-            )
-            yield stack.enter_context(Client(stack.enter_context(cluster), set_as_default=False))
-            return
+    # A client that fails to start must be closed too, or it holds up Python's exit for a minute.
+    with silence_logging_cmgr(logging.CRITICAL), closing(Client.__new__(Client)) as client:
         try:
-            client = stack.enter_context(Client(address, set_as_default=False))
-        except (OSError, ValueError) as error:
+            client.__init__(address, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:  # the last is for TLS that is not configured
             raise InputError(f"no Dask scheduler answers ({error})", address) from None
+        if not client.nthreads():
+            print(f"waiting for a worker: dask worker {address} --nthreads 1", file=sys.stderr)
         yield client
-
-
-def dask_setup(_worker: Any) -> None:
-    """Dask calls this as a local worker starts. Ctrl-C is for the command, which then closes the cluster."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def run_all(

@@ -94,7 +94,10 @@ def writing(path: Path) -> Iterator[BinaryIO]:
 
 def _change(earlier: list[tuple[str, str]], inputs: list[tuple[str, str]]) -> str:
     before, now = dict(earlier), dict(inputs)
+    new_names = {digest: name for name, digest in inputs if name not in before}
     for name in before | now:
+        if name not in now and before[name] in new_names:
+            return f"{name} is now named {new_names[before[name]]}"
         if before.get(name) != now.get(name):
             return f"{name} {'is new' if name not in before else 'has changed' if name in now else 'is gone'}"
     return "the files are in another order"
