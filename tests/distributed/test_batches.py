@@ -34,6 +34,14 @@ def test_the_schema_does_not_depend_on_the_rows(analyzer):
     assert "columns" not in analyze_arrow(BATCH.select(["本文"]), analyzer, "本文", lines=True).schema.names
 
 
+def test_string_views_as_polars_gives_them(analyzer):
+    kinds = {"text": pa.string_view(), "tags": pa.list_(pa.string_view())}
+    table = pa.table({"text": ["走った。寝た。", "本を読む。"], "tags": [["a"], None]}, pa.schema(kinds))
+    found = analyze_arrow(table, analyzer)["columns"]
+    assert found.to_pylist() == [{"tags": ["a"]}, {"tags": ["a"]}, {"tags": None}]
+    assert found.type == pa.struct({"tags": kinds["tags"]})
+
+
 def test_a_missing_column(analyzer):
     with pytest.raises(InputError, match="no column named text; its columns are year, 本文"):
         analyze_arrow(BATCH, analyzer)

@@ -8,7 +8,7 @@ from shinsokaku.files import analyze_files, convert
 
 FAST = Analyzer(fast=True)
 DATA = {"role": [7, 8, 9], "本文": ["太郎が駅に行った。走った。", None, "本を読む。"]}
-KINDS = [pandas.DataFrame, polars.DataFrame, pa.table]
+KINDS = [pandas.DataFrame, polars.DataFrame, pa.table, lambda data: pa.table(polars.DataFrame(data))]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -43,6 +43,16 @@ def test_sentences_and_results(convert_to, tmp_path):
     assert pa.table(convert_to(sentences))["genre"].to_pylist() == ["x", "x", "y", "z"]
     assert pa.table(convert_to(Corpus(sentences).stats(particle="が")))["count"].to_pylist() == [1]
     assert len(convert_to([])) == len(convert_to(Corpus(sentences).search(head="月"))) == 0
+
+
+def test_the_lists_from_pipe_are_refused_with_advice():
+    with pytest.raises(TypeError, match=r"chain\.from_iterable"):
+        to_pandas(FAST.pipe(["本を読む。"]))
+
+
+def test_sentences_from_a_frame_show_in_jupyter():
+    sentences = FAST("本を読む。")
+    assert from_frame(to_arrow(sentences, nested=True))._repr_html_() == sentences._repr_html_()
 
 
 def test_stored_parquet_through_other_libraries(tmp_path):

@@ -63,6 +63,20 @@ def from_passages(passages: Sequence[Passage]) -> Any:
     return pa.table(arrow.with_columns(batch, [passage.other_cells for passage in passages]))
 
 
+def take_rows(table: Any, rows: Sequence[int]) -> Any:
+    """As `Table.take`, which has no kernel for some types: the string views that Polars gives among them."""
+    indices = pa.array(rows, pa.int64())
+
+    def take(cells: Any) -> Any:
+        try:
+            return cells.take(indices)
+        except pa.ArrowNotImplementedError:
+            values = cells.to_pylist()
+            return pa.array([values[row] for row in rows], cells.type)
+
+    return pa.table(list(map(take, table.columns)), schema=table.schema)
+
+
 def _to_passages(batch: Any) -> list[Passage]:
     return [
         Passage(start, text, source, row, key=key and (key[0], key[1]), tree=tree and Tree(*tree))
@@ -80,7 +94,7 @@ def _split(table: Any, column: str, lines: bool) -> Any:
         for start, sentence in split(cell_text(cell), lines) or [(0, "")]
     ]
     passages = from_passages([Passage(start, sentence, row=row + 1) for row, start, sentence in places])
-    others = table.drop_columns(column).take(pa.array([row for row, _, _ in places], pa.int64()))
+    others = take_rows(table.drop_columns(column), [row for row, _, _ in places])
     if not others.num_columns:
         return passages
     cells = [array.combine_chunks() for array in others.columns]

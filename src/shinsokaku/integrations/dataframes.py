@@ -8,6 +8,7 @@ import msgspec
 import pyarrow as pa
 
 from shinsokaku.analyzer import Analyzer
+from shinsokaku.distributed.batches import take_rows
 from shinsokaku.errors import InputError, require_extra
 from shinsokaku.formats import arrow, parquet, rows
 from shinsokaku.formats.cells import cell_text, distinct
@@ -15,7 +16,7 @@ from shinsokaku.formats.passages import Batch
 from shinsokaku.formats.reading import TEXT_COLUMNS
 from shinsokaku.formats.tables import Table
 from shinsokaku.queries.tabular import Tabular
-from shinsokaku.results import Sentence
+from shinsokaku.results import Sentence, Sentences
 
 _Frame = TypeVar("_Frame")
 _TYPES = {
@@ -37,6 +38,12 @@ def to_arrow(results: Iterable[Sentence] | Tabular, *, nested: bool = False) -> 
         header, body = results.table()
         return pa.table(list(map(parquet.to_array, _columns(body, len(header)))), header)
     sentences = list(results)
+    for sentence in sentences:
+        if not isinstance(sentence, Sentence):
+            advice = "; join those from `pipe` with chain.from_iterable" if isinstance(sentence, list) else ""
+            raise TypeError(
+                f"expected sentences or a query's result, not {type(sentence).__name__} items{advice}"
+            )
     if nested:
         return pa.Table.from_batches([arrow.to_batch(sentences)])
     header, body = rows.flatten([Batch(sentences)], columns_vary=False)
@@ -62,7 +69,7 @@ def to_polars(results: Iterable[Sentence] | Tabular, *, nested: bool = False) ->
 
 def from_frame(frame: Any) -> list[Sentence]:
     """The sentences of a nested frame or table: one made with `nested`, or read from stored Parquet."""
-    sentences = []
+    sentences = Sentences()
     for record in _as_arrow(frame).to_pylist():
         if isinstance(versions := record.get("versions"), list):  # each library has its own form for a map
             record["versions"] = dict(map(_pair, versions))
@@ -113,7 +120,7 @@ def analyze_frame(
 
         joined = given[origin, :].hstack(polars.from_arrow(found))
     else:
-        joined = pa.table([*given.take(origin).columns, *found.columns], [*labels, *found.column_names])
+        joined = pa.table([*take_rows(given, origin).columns, *found.columns], [*labels, *found.column_names])
     return joined
 
 
