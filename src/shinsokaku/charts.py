@@ -1,4 +1,4 @@
-"""Matplotlib figures in which Japanese renders on any machine. Needs the extra `train`."""
+"""Matplotlib figures in which Japanese renders on any machine. Needs the extra `charts`."""
 
 import os
 from collections.abc import Iterator

@@ -86,3 +86,21 @@ def test_faults_name_their_row(tmp_path, name, text, message):
 def test_a_mark_gives_its_offset(tmp_path_factory, before, after):
     rows = read(tmp_path_factory.getbasetemp(), f"sentence,label\n朝{before}［に］{after},x\n")
     assert rows == [(f"朝{before}に{after}", [(1 + len(before), "に", "x")])]
+
+
+def test_an_analysed_table_whose_input_used_our_names(tmp_path):
+    ours = "source,sentence_2,particle,role_2,deep_case,confidence,particle_start"
+    row = "a.csv,駅に行く。,に,goal,場所,0.9,1"
+    assert read(tmp_path, f"sentence,role,{ours}\n晴れ。駅に行く。,boss,{row}\n") == [
+        ("駅に行く。", [(1, "に", "GOL")])
+    ]
+    assert read(tmp_path, f"sentence,role,{ours},label\n晴れ。駅に行く。,boss,{row},time\n") == [
+        ("駅に行く。", [(1, "に", "TIM")])
+    ]
+    with pytest.raises(InputError, match="has both label, among your own columns, and role_2"):
+        read(tmp_path, f"sentence,role,label,{ours}\n晴れ。駅に行く。,boss,positive,{row}\n")
+
+
+def test_a_file_with_nothing_in_it(tmp_path):
+    with pytest.raises(InputError, match="holds no labelled particle"):
+        read(tmp_path, "", "corrections.jsonl")

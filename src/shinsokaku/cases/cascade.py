@@ -10,6 +10,7 @@ import numpy as np
 from shinsokaku.arrays import Floats, softmax
 from shinsokaku.cases.model import Reading
 from shinsokaku.cases.network import NetworkModel
+from shinsokaku.errors import ModelError
 from shinsokaku.syntax.markers import Markers, find_markers
 from shinsokaku.syntax.parser import Parsed
 from shinsokaku.syntax.tokens import Tokens
@@ -81,7 +82,10 @@ class Cascade:
     def __init__(self, members: Sequence[NetworkModel]) -> None:
         """The members run from the encoder to the fast model."""
         self._fast = members[-1]
-        self._settings = msgspec.convert(members[0].stored.settings["cascade"], Settings)
+        settings = members[0].stored.settings.get("cascade")
+        if not settings or len(settings["weights"]) != len(members):
+            raise ModelError("the networks are not calibrated together; run: shinsokaku rebuild calibration")
+        self._settings = msgspec.convert(settings, Settings)
         self._committee = Committee(members, self._settings.weights)
         self.labels = self._fast.labels
         self.name = f"default {_digest(members)}"

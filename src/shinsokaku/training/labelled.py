@@ -98,13 +98,15 @@ def load_labelled(path: str | os.PathLike[str], *, encoding: str | None = None) 
     if Path(path).is_dir():
         records = read_labelled(Path(path))
         return LabelledData(Path(path), records, [None] * len(records))
+    if Path(path).is_file() and not Path(path).stat().st_size:  # as when every correction was undone
+        raise InputError("holds no labelled particle", path)
     table = read_table(
         path, [(*_COLUMNS["sentence"], chunagon.COLUMNS[0]), _COLUMNS["label"]], encoding=encoding
     )
     if table.find(chunagon.COLUMNS[0]):
         table = _with_sentences(table)
     columns = {field: column for field, names in _COLUMNS.items() if (column := table.find(*names))}
-    columns |= _renamed_columns(table)
+    columns |= _our_columns(table, columns["label"])
     data = LabelledData(Path(path), [], [])
     for number, row in table:
         if all(
@@ -122,12 +124,21 @@ def load_labelled(path: str | os.PathLike[str], *, encoding: str | None = None) 
     return data
 
 
-def _renamed_columns(table: Table) -> dict[str, str]:
-    """Where `analyze` found its input using the name, its sentence is in sentence_2; and so its particle."""
-    if "particle_start" not in table.columns:
+def _our_columns(table: Table, label: str) -> dict[str, str]:
+    """`analyze` and `search` put our columns after the input's, and number a name that is in use."""
+    if not {"particle_start", "deep_case", "confidence", "source"} <= {*table.columns}:
         return {}
-    found = (re.fullmatch(r"(sentence|particle)_\d+", column) for column in table.columns)
-    return {match[1]: match[0] for match in found if match and {match[1], "deep_case"} <= {*table.columns}}
+    found = (re.fullmatch(r"(source|sentence|particle|role)(_\d+)?", column) for column in table.columns)
+    ours = {match[1]: match[0] for match in found if match}
+    if "role" in ours and plain_name(label) == "role":
+        ours["label"] = ours["role"]
+    elif "role" in ours and table.columns.index(label) < table.columns.index(ours["source"]):
+        raise InputError(
+            f"has both {label}, among your own columns, and {ours['role']}; "
+            f"to learn {label}, move it to the end, and to learn {ours['role']}, rename {label}",
+            table.source,
+        )
+    return {field: ours[field] for field in ("sentence", "particle", "label") if field in ours}
 
 
 def _with_sentences(concordance: Table) -> Table:
