@@ -1,4 +1,4 @@
-from shinsokaku.cli import main
+from shinsokaku.cli import run
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(run())

@@ -58,6 +58,8 @@ class Analyzer:
         min_confidence: float = 0.0,
         attribute_model: str | os.PathLike[str] | None = None,
     ) -> None:
+        if isinstance(fast, str | os.PathLike):
+            raise TypeError("give the path of a model as model=")
         if fast and model is not None:
             raise InputError("choose either the fast model or a model file")
         if not 0 <= min_confidence <= 1:
@@ -123,6 +125,8 @@ class Analyzer:
         trees: Sequence[Tree | None] | None = None,
     ) -> list[Sentence]:
         """One result for each text, which is taken as one sentence. A tree, where given, is respected."""
+        if isinstance(texts, str):
+            raise TypeError("analyze_sentences takes many texts; for one, call analyze")
         results: list[Sentence] = []
         for batch in batches(texts, len):
             part = slice(len(results), len(results) + len(batch))

@@ -1,7 +1,6 @@
 """Writing a file so that it is either whole or untouched."""
 
 import os
-import secrets
 import shutil
 import stat
 from collections.abc import Iterable, Iterator
@@ -40,7 +39,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     target = Path(path).resolve()
     if not target.parent.is_dir():
         raise InputError("its folder does not exist", path)
-    temporary = target.with_name(f".{secrets.token_hex(6)}.part")
+    temporary = target.with_name(f".{os.urandom(6).hex()}.part")
     try:
         if target.exists():
             if not os.access(target, os.W_OK):

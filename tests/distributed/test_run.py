@@ -167,6 +167,8 @@ def test_a_full_disk_keeps_the_finished_parts(run, client, analyzer):
 
     run()
     Path("out", lost := max(parts())).unlink()
+    with pytest.raises(InputError, match="has lost a part"):
+        Corpus("out")
     finished, (soft, hard) = parts(), resource.getrlimit(resource.RLIMIT_FSIZE)
     client.run(resource.setrlimit, resource.RLIMIT_FSIZE, (5000, hard))
     try:

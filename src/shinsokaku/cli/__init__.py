@@ -4,6 +4,7 @@ Each command is a module with `configure(parser)` and `run(options)`, imported o
 """
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -26,6 +27,8 @@ COMMANDS = {
     "corpus": "build the labelled corpus, and add labels to it",
     "rebuild": "train the models that ship in the package",
 }
+_TUNED = ("analyze", "search", "stats", "profile")
+"""Commands that use no BLAS threads, which take time to start, and whose results hold no cycles."""
 
 
 def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
@@ -41,6 +44,17 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
             module.configure(command)
             command.set_defaults(run=module.run)
     return parser
+
+
+def run() -> int:
+    """`main` in a process of its own."""
+    if not any(name in _TUNED for name in sys.argv[1:2]):
+        return main()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)
+    status = main()
+    gc.freeze()  # so that Python does not look through every object as it exits
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -11,10 +11,9 @@ import msgspec
 
 from shinsokaku.atomic import replacing
 from shinsokaku.errors import InputError
-from shinsokaku.formats.names import UNFINISHED, PathLike
+from shinsokaku.formats.names import RUN_RECORD, UNFINISHED, PathLike
 from shinsokaku.formats.output import needing_room
 
-_RECORD = "_run.json"
 _FORMAT_VERSION = 1
 _ADVICE = "write to another folder, or delete this one to start again"
 
@@ -61,7 +60,7 @@ class Folder:
 
     def claim(self, record: Record) -> None:
         if self.check(record.settings, record.inputs) is None:
-            with writing(self.path / _RECORD) as stream:
+            with writing(self.path / RUN_RECORD) as stream:
                 stream.write(msgspec.json.format(msgspec.json.encode(record)))
 
     def finish(self) -> None:
@@ -73,14 +72,14 @@ class Folder:
     def _record(self) -> Record | None:
         if self.path.exists() and not self.path.is_dir():
             raise InputError("is a file; name a folder for the parts", self._name)
-        if not (self.path / _RECORD).exists():
+        if not (self.path / RUN_RECORD).exists():
             if any(not entry.name.startswith(".") for entry in self.path.glob("*")):
                 raise InputError("holds other files; name a new or empty folder", self._name)
             return None
         try:
-            return msgspec.json.decode((self.path / _RECORD).read_bytes(), type=Record)
+            return msgspec.json.decode((self.path / RUN_RECORD).read_bytes(), type=Record)
         except msgspec.DecodeError:
-            raise InputError(f"its {_RECORD} is damaged; {_ADVICE}", self._name) from None
+            raise InputError(f"its {RUN_RECORD} is damaged; {_ADVICE}", self._name) from None
 
 
 @contextmanager

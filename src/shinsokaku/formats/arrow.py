@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from shinsokaku.errors import InputError
 from shinsokaku.formats import parquet
-from shinsokaku.formats.names import UNFINISHED, PathLike, format_of
+from shinsokaku.formats.names import RUN_RECORD, UNFINISHED, PathLike, format_of
 from shinsokaku.results import Sentence
 
 _TEXT, _OFFSET = pa.string(), pa.int32()
@@ -105,13 +105,27 @@ def read_sentences(path: PathLike) -> Iterator[Sentence]:
             yield sentence
 
 
+class _Run(msgspec.Struct):
+    parts: int
+
+
+def _lacks_parts(record: Path) -> bool:
+    try:
+        return msgspec.json.decode(record.read_bytes(), type=_Run).parts > len(
+            [*record.parent.glob("part-*")]
+        )
+    except msgspec.DecodeError:
+        return True
+
+
 def partitions(folder: Path) -> list[Path]:
     """The Parquet files under a folder, but for those with a . or _ at the start of a name."""
     files = []
     for file in folder.rglob("*"):
-        if file.name == UNFINISHED:
+        if file.name == UNFINISHED or (file.name == RUN_RECORD and _lacks_parts(file)):
             raise InputError(
-                "is unfinished; run the `shinsokaku analyze` command that began it again", file.parent
+                "is unfinished, or has lost a part; run the `shinsokaku analyze` command that began it again",
+                file.parent,
             )
         is_hidden = any(name.startswith((".", "_")) for name in file.relative_to(folder).parts)
         if not is_hidden and format_of(file) == "parquet" and file.is_file():

@@ -9,6 +9,8 @@ PathLike = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
 
+RUN_RECORD = "_run.json"
+"""In a folder of parts: what they were made of, and how many there are."""
 UNFINISHED = ".unfinished"
 """A folder of parts has a folder of this name until the last part is written."""
 

@@ -89,7 +89,7 @@ class Filter:
     def rows(self, columns: Columns) -> Ints:
         """The arguments of a part that pass. Once none is left, no further column is read."""
         if not self._tests:
-            return np.arange(len(columns.sentence_numbers()))
+            return np.arange(columns.bounds()[-1])
         passing: Any = True
         for field, test in self._tests:
             passing = passing & columns.coded(field).where(test)

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from shinsokaku.arrays import Ints
+from shinsokaku.arrays import Ints, bounds_of, owners
 from shinsokaku.formats.cells import cell_text
 from shinsokaku.queries.coded import Coded
 from shinsokaku.results import Sentence
@@ -42,8 +42,8 @@ class Columns(Protocol):
     def cells(self, field: Field, rows: Ints) -> list[Any]:
         """The values of some arguments."""
 
-    def sentence_numbers(self) -> Ints:
-        """Each argument's sentence, counted in this part."""
+    def bounds(self) -> Ints:
+        """The first argument of each sentence, and last the number of arguments."""
 
 
 class Part(Protocol):
@@ -60,7 +60,8 @@ class HeldPart:
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self.sentences = len(sentences)
         self.user_columns = list({name: None for sentence in sentences for name in sentence.columns or ()})
-        self._sentence = np.repeat(np.arange(len(sentences)), [len(found.arguments) for found in sentences])
+        self._bounds = bounds_of([len(found.arguments) for found in sentences])
+        self._sentence = owners(self._bounds)
         self._columns: dict[Field, Coded] = {
             ("columns", name): self._spread([(sentence.columns or {}).get(name) for sentence in sentences])
             for name in self.user_columns
@@ -84,8 +85,8 @@ class HeldPart:
     def cells(self, field: Field, rows: Ints) -> list[Any]:
         return self.coded(field).at(rows)
 
-    def sentence_numbers(self) -> Ints:
-        return self._sentence
+    def bounds(self) -> Ints:
+        return self._bounds
 
     def _spread(self, values: list[Any]) -> Coded:
         return Coded.of(list(map(countable, values))).take(self._sentence)

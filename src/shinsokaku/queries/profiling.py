@@ -62,8 +62,8 @@ def profile(store: Store, wanted: Filter, word: str, top: int) -> Profile:
 
 def _find(part: Part, wanted: Filter, word: Words) -> _Found:
     columns = part.open()
-    passing = wanted.rows(columns)
     columns.load(FIELDS[side] for side in _OPPOSITE)
+    passing = wanted.rows(columns)
     coded = {side: columns.coded(FIELDS[side]).take(passing) for side in _OPPOSITE}
     uses, clauses = {}, None
     for side, words in coded.items():
@@ -76,7 +76,7 @@ def _find(part: Part, wanted: Filter, word: Words) -> _Found:
         uses[side] = _Uses(rows, particle, role, coded[_OPPOSITE[side]].take(own))
         if side == "predicate":
             starts = np.array(columns.cells(FIELDS["predicate_start"], rows))
-            places = columns.sentence_numbers()[rows] * (starts.max() + 1) + starts
+            places = columns.bounds().searchsorted(rows, "right") * (starts.max() + 1) + starts
             _, first, use = np.unique(places, return_index=True, return_inverse=True)
             clauses = first[use] - np.arange(len(rows)), columns.coded(FIELDS["voice"]).take(rows)
     frequencies = {

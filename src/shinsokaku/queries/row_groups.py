@@ -111,7 +111,7 @@ class _ParquetColumns:
     def coded(self, field: Field) -> Coded:
         array = self._array(field)
         if array is None:
-            return Coded.of([None]).take(np.zeros_like(self.sentence_numbers()))
+            return Coded.of([None]).take(np.zeros(self.bounds()[-1], int))
         if not (pa.types.is_dictionary(array.type) or pa.types.is_nested(array.type)):
             array = array.dictionary_encode()
         if not pa.types.is_dictionary(array.type):
@@ -121,7 +121,7 @@ class _ParquetColumns:
         else:
             distinct = Coded.of([*map(countable, array.dictionary.to_pylist()), None])
             coded = distinct.take(to_numpy(array.indices, -1))
-        return coded if field[0] == "arguments" else coded.take(self.sentence_numbers())
+        return coded if field[0] == "arguments" else coded.take(owners(self.bounds()))
 
     def cells(self, field: Field, rows: Ints) -> list[Any]:
         array = self._array(field)
@@ -130,13 +130,13 @@ class _ParquetColumns:
         if field[0] == "arguments":
             taken = array.take(to_arrow(rows))
             return list((taken.dictionary_decode() if field in WORDS.values() else taken).to_pylist())
-        sentences, codes = np.unique(self.sentence_numbers()[rows], return_inverse=True)
+        sentences, codes = np.unique(self.bounds().searchsorted(rows, "right") - 1, return_inverse=True)
         return Vocabulary(array.take(to_arrow(sentences)).to_pylist()).decode(codes)  # one copy of each text
 
-    def sentence_numbers(self) -> Ints:
+    def bounds(self) -> Ints:
         if self._arguments is None:
             self.load([FIELDS["role"]])
-        return owners(to_numpy(self._arguments.offsets, 0))
+        return to_numpy(self._arguments.offsets, 0)
 
     def _array(self, field: Field) -> Any:
         self.load([field])
