@@ -11,6 +11,7 @@ import gc
 import os
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -151,11 +152,14 @@ def estimates(marginal, words, folder):
 
 def workers(sentences, folder, options):
     source = samples.write(folder, "text", sentences[: options.sentences or 100_000])
-    one, two = (command(source, folder / f"{jobs}.jsonl", "--fast", "--jobs", jobs) for jobs in (1, 2))
-    if not filecmp.cmp(folder / "1.jsonl", folder / "2.jsonl", shallow=False):
-        sys.exit("the outputs differ")
-    print(f"one job: {one}\ntwo jobs: {two}")
-    print(f"two jobs are {one.seconds / two.seconds:.2f} times as fast, with the same bytes")
+    ratios = []
+    for _ in range(3):
+        one, two = (command(source, folder / f"{jobs}.jsonl", "--fast", "--jobs", jobs) for jobs in (1, 2))
+        if not filecmp.cmp(folder / "1.jsonl", folder / "2.jsonl", shallow=False):
+            sys.exit("the outputs differ")
+        ratios.append(one.seconds / two.seconds)
+        print(f"one job: {one}\ntwo jobs: {two}, {ratios[-1]:.2f} times as fast", flush=True)
+    print(f"two jobs are {statistics.median(ratios):.2f} times as fast at the median, with the same bytes")
 
 
 def memory(sentences, folder, options):

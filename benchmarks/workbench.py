@@ -1,8 +1,8 @@
-"""How fast queries answer on a million analysed sentences, and the web server on a paragraph. POSIX only.
+"""How fast queries answer on a million analysed sentences, and the web server on a paragraph.
 
 python benchmarks/workbench.py CORPUS [--file build/million.parquet]
 
-30,000 sentences are analysed once and repeated under other metadata. Times are CPU seconds on one thread.
+30,000 sentences are analysed once and repeated under other metadata. A time is the median of five, by the clock.
 """
 
 import argparse
@@ -10,7 +10,6 @@ import gzip
 import json
 import os
 import random
-import resource
 import statistics
 import subprocess
 import sys
@@ -33,6 +32,7 @@ QUERIES = [
     ("search", {"particle": "に", "max_confidence": 0.5, "where": "year>=2010", "limit": 50}),
     ("search", {"head": "東京", "limit": 50}),
     ("search", {"predicate": "行く", "particle": "に"}),
+    ("search", {"particle": "に", "role": "goal"}),
     ("stats", {"particle": "に", "by": "genre"}),
     ("stats", {"by": "year"}),
     ("stats", {"particle": "で", "by": "attribute"}),
@@ -71,18 +71,13 @@ def write_million(corpus, path):
         parquet.write_batches(stream, repeated())
 
 
-def children_seconds():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def least(clock, work):
+def median_seconds(work):
     times = []
-    for _ in range(2):
-        start = clock()
+    for _ in range(5):
+        start = time.perf_counter()
         work()
-        times.append(clock() - start)
-    return min(times)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
 
 
 def time_query(path, name, options):
@@ -90,15 +85,15 @@ def time_query(path, name, options):
         getattr(Corpus(path), name)(**options).write(os.devnull, "tsv")
 
     words = [options["word"]] if "word" in options else []
-    flags = [f"--{key.replace('_', '-')}={value}" for key, value in options.items() if key != "word"]
+    flags = [
+        part
+        for key, value in options.items()
+        if key != "word"
+        for part in (f"--{key.replace('_', '-')}", str(value))
+    ]
     command = [*COMMAND, name, *words, path, *flags, "-o", os.devnull]
-    whole = least(children_seconds, lambda: subprocess.run(command, check=True))
-    print(
-        f"{least(time.process_time, in_python):.2f} s in Python, {whole:.2f} s as a command:",
-        name,
-        *words,
-        *flags,
-    )
+    times = map(median_seconds, (in_python, lambda: subprocess.run(command, check=True)))
+    print("| `{}` | {:.2f} s | {:.2f} s |".format(" ".join([name, *words, *flags]), *times), flush=True)
 
 
 def time_server(flags):
@@ -132,10 +127,9 @@ def main():
         "--file", type=Path, default=Path("build/million.parquet"), help="made if it is missing"
     )
     options = parser.parse_args()
-    os.environ["OMP_NUM_THREADS"] = "1"
-    pa.set_cpu_count(1)
     if not options.file.exists():
         write_million(options.corpus, options.file)
+    print("| Query | In Python | The whole command |\n|---|--:|--:|")
     for name, query in QUERIES:
         time_query(options.file, name, query)
     for flags in (["--fast"], []):

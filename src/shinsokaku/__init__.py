@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from shinsokaku.errors import InputError, ModelError, ShinsokakuError
 from shinsokaku.results import Argument, Predicate, Sentence, Sentences
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Analyzer",
     "Argument",

@@ -122,7 +122,7 @@ def to_numpy(numbers: Any, for_null: int) -> Ints:
     """As `numbers.to_numpy`, which would import pandas too."""
     validity, data = numbers.buffers()
     places = slice(numbers.offset, numbers.offset + len(numbers))
-    values = np.frombuffer(data or b"", f"i{numbers.type.byte_width}", places.stop)[places].astype(np.int64)
+    values = np.frombuffer(data or b"", str(numbers.type), places.stop)[places].astype(np.int64)
     if numbers.null_count:
         values[np.unpackbits(np.frombuffer(validity, np.uint8), bitorder="little")[places] == 0] = for_null
     return values
