@@ -2,7 +2,7 @@
 
 python benchmarks/workbench.py CORPUS [--file build/million.parquet]
 
-30,000 sentences are analysed once and repeated under other metadata. A time is the median of five, by the clock.
+30,000 analysed sentences are repeated under other metadata. Times are wall-clock medians of five.
 """
 
 import argparse
