@@ -51,6 +51,8 @@ def run() -> int:
     if not any(name in _TUNED for name in sys.argv[1:2]):
         return main()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.argv[1] == "analyze":  # Arrow then writes in the memory that NumPy has freed
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     gc.set_threshold(50_000)
     status = main()
     gc.freeze()  # so that Python does not look through every object as it exits

@@ -16,8 +16,8 @@ from shinsokaku.formats.names import PathLike, source_name
 from shinsokaku.formats.output import spool
 
 _BATCH_ROWS = 1024
-_GROUP_BYTES = 16_000_000
-"""A row group is held in memory while it is written."""
+_GROUP_BYTES = 32_000_000
+"""A row group is held in memory while it is written. Larger ones make queries faster."""
 
 
 def read_rows(path: PathLike) -> Iterator[Sequence[Any]]:

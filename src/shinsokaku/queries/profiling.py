@@ -64,7 +64,9 @@ def _find(part: Part, wanted: Filter, word: Words) -> _Found:
     columns = part.open()
     columns.load(FIELDS[side] for side in _OPPOSITE)
     passing = wanted.rows(columns)
-    coded = {side: columns.coded(FIELDS[side]).take(passing) for side in _OPPOSITE}
+    coded = {side: columns.coded(FIELDS[side]) for side in _OPPOSITE}
+    if len(passing) < columns.bounds()[-1]:
+        coded = {side: words.take(passing) for side, words in coded.items()}
     uses, clauses = {}, None
     for side, words in coded.items():
         if not len(own := np.flatnonzero(words.where(word))):
