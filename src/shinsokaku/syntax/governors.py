@@ -49,7 +49,8 @@ def _finished(parse: Parse) -> Bools:  # [chunks]
     chunks, tokens = parse.chunks, parse.tokens
     end = np.maximum(last_true(~tokens.are(Is.PUNCTUATION))[chunks.last], chunks.first)
     pauses = tokens.are(Is.PARTICLE, end) | tokens.are(Is.COMMA, tokens.around[end, 3])
-    return tokens.are(Is.FINAL, end) & pauses & (chunks.count(Is.CLOSING) == 0)
+    found: Bools = tokens.are(Is.FINAL, end) & pauses & (chunks.count(Is.CLOSING) == 0)
+    return found
 
 
 def _before_afterthoughts(parse: Parse, finished: Bools, chunk: Ints) -> Ints:
