@@ -18,7 +18,7 @@ from shinsokaku.syntax.trees import ENTITIES
 from shinsokaku.syntax.words import Word
 from shinsokaku.vectors import word_vectors
 
-_MOST_LEMMAS = 30_000
+_MOST_LEMMAS = 15_000
 """The lemmas' cache is started anew at this size, so that memory does not grow with the input."""
 _LONGEST_LEMMA = 40
 _HEAD_VOTES, _SLOT_VOTES = (2.5, 0.5), (1.5, 3.5)

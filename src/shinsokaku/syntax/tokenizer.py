@@ -19,7 +19,7 @@ _CONFIG = {"inputTextPlugin": [{"class": "com.worksap.nlp.sudachi.DefaultInputTe
 _FIRST_SHARED_ID = 0x0FFFFFFF
 """Word ids from here up stand for many words: unknown ones, numerals and joined katakana."""
 _NOUN = ("名詞", "普通名詞", "一般", "*", "*", "*")
-_MOST_WORDS, _MOST_TABLE_BYTES = 100_000, 32 << 20
+_MOST_WORDS, _MOST_TABLE_BYTES = 100_000, 24 << 20
 """A lexicon is started anew at either size, so that memory does not grow with the input."""
 
 
